@@ -1,0 +1,122 @@
+package dev.settle.cluster;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of an object that a cache keeps. The rest is skipped while parsing, so it costs no memory. Keep each
+ * instance in a constant: two sources share a watch only if they share the instance.
+ */
+public final class Fields {
+    private static final Fields WHOLE = new Fields(true);
+    private static final Fields NOTHING = new Fields(false);
+    private static final List<String> METADATA = List.of(
+            "name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
+            "labels", "annotations", "ownerReferences", "finalizers");
+
+    /** Everything but {@code managedFields}. */
+    public static final Fields ALL = all();
+
+    private final Map<String, Fields> named = new HashMap<>();
+    private final boolean keepsOthers;
+
+    private Fields(boolean keepsOthers) {
+        this.keepsOthers = keepsOthers;
+    }
+
+    private static Fields all() {
+        Fields metadata = new Fields(true);
+        metadata.named.put("managedFields", NOTHING);
+        Fields all = new Fields(true);
+        all.named.put("metadata", metadata);
+        return all;
+    }
+
+    /**
+     * The usual metadata and these dotted paths. A path passes through arrays: {@code spec.containers.resources}
+     * keeps the resources of each container.
+     */
+    public static Fields of(String... paths) {
+        Fields root = new Fields(false);
+        METADATA.forEach(name -> root.keep("metadata." + name));
+        List.of(paths).forEach(root::keep);
+        return root;
+    }
+
+    private void keep(String path) {
+        int dot = path.indexOf('.');
+        if (dot < 0) {
+            named.put(path, WHOLE);
+        } else if (named.get(path.substring(0, dot)) != WHOLE) {
+            named.computeIfAbsent(path.substring(0, dot), name -> new Fields(false)).keep(path.substring(dot + 1));
+        }
+    }
+
+    private @Nullable Fields child(String name) {
+        Fields child = named.getOrDefault(name, keepsOthers ? WHOLE : NOTHING);
+        return child == NOTHING ? null : child;
+    }
+
+    /** Reads the value that the parser stands on. */
+    JsonNode read(JsonParser in) throws IOException {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        return switch (in.currentToken()) {
+            case START_OBJECT -> readObject(in);
+            case START_ARRAY -> {
+                ArrayNode array = nodes.arrayNode(1);
+                while (in.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(read(in));
+                }
+                yield array;
+            }
+            case VALUE_STRING -> nodes.textNode(in.getText());
+            case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(in.getBooleanValue());
+            case VALUE_NULL -> nodes.nullNode();
+            default -> in.readValueAsTree();
+        };
+    }
+
+    private ObjectNode readObject(JsonParser in) throws IOException {
+        ObjectNode object = Json.object();
+        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+            Fields child = child(name);
+            in.nextToken();
+            if (child == null) {
+                in.skipChildren();
+            } else {
+                object.set(name, child.read(in));
+            }
+        }
+        return object;
+    }
+
+    /** The same cut, of a tree that is already parsed. */
+    public KubeObject trim(KubeObject object) {
+        return new KubeObject(object.kind(), (ObjectNode) trim(object.json()));
+    }
+
+    private JsonNode trim(JsonNode node) {
+        if (this == WHOLE || !node.isContainerNode()) {
+            return node;
+        } else if (node.isArray()) {
+            return Json.array(Json.items(node).stream().map(this::trim).toList());
+        }
+        ObjectNode kept = Json.object();
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            Fields child = child(field.getKey());
+            if (child != null) {
+                kept.set(field.getKey(), child.trim(field.getValue()));
+            }
+        }
+        return kept;
+    }
+}

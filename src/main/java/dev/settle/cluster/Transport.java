@@ -1,0 +1,145 @@
+package dev.settle.cluster;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import okhttp3.Call;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP to the API server, with every failure turned into an {@link ApiException}. */
+final class Transport {
+    private static final long ERROR_BYTES = 64 * 1024;
+    private static final Duration SKEW_WORTH_CORRECTING = Duration.ofSeconds(3);
+
+    private final Connection connection;
+    private final OkHttpClient requests;
+    private final OkHttpClient streams;
+    private volatile @Nullable Duration skew;
+
+    interface Reader<T> {
+        T read(InputStream in) throws IOException;
+    }
+
+    Transport(Connection connection) {
+        this.connection = connection;
+        // Pings find a connection that died silently, which a quiet watch would never notice.
+        this.requests = connection.http().newBuilder()
+                .pingInterval(Duration.ofSeconds(15))
+                .readTimeout(Duration.ofSeconds(65))
+                .followRedirects(false)
+                .build();
+        this.streams = requests.newBuilder().readTimeout(Duration.ofMinutes(9)).build();
+    }
+
+    Instant now() {
+        Duration known = skew;
+        return known == null ? Instant.now() : Instant.now().plus(known);
+    }
+
+    JsonNode send(String method, HttpUrl.Builder url, String type, @Nullable JsonNode body, Fields fields) {
+        RequestBody content = body == null
+                ? null
+                : RequestBody.create(Json.text(body).getBytes(StandardCharsets.UTF_8), MediaType.get(type));
+        return read(requests.newCall(request(url).method(method, content).build()), in -> {
+            try (JsonParser parser = Json.parser(in)) {
+                if (parser.nextToken() == null) {
+                    throw new IOException("the reply was empty");
+                }
+                return fields.read(parser);
+            }
+        });
+    }
+
+    <T> T read(HttpUrl.Builder url, Reader<T> reader) {
+        return read(requests.newCall(request(url).build()), reader);
+    }
+
+    <T> T read(Call call, Reader<T> reader) {
+        try (InputStream in = open(call)) {
+            return reader.read(in);
+        } catch (IOException e) {
+            throw unanswered(e);
+        }
+    }
+
+    /** A call that may stay quiet for minutes. */
+    Call stream(HttpUrl.Builder url) {
+        return streams.newCall(request(url).build());
+    }
+
+    InputStream open(Call call) {
+        try {
+            Response response = call.execute();
+            if (response.isSuccessful()) {
+                measureSkew(response);
+                return response.body().byteStream();
+            }
+            try (response) {
+                throw refused(response);
+            }
+        } catch (IOException e) {
+            throw unanswered(e);
+        }
+    }
+
+    private static Request.Builder request(HttpUrl.Builder url) {
+        return new Request.Builder().url(url.build()).header("Accept", "application/json, */*").header("User-Agent", "settle");
+    }
+
+    private void measureSkew(Response response) {
+        if (skew == null) {
+            Date date = response.headers().getDate("Date");
+            Duration measured = date == null
+                    ? Duration.ZERO
+                    : Duration.between(Instant.ofEpochMilli(response.receivedResponseAtMillis()), date.toInstant());
+            skew = measured.abs().compareTo(SKEW_WORTH_CORRECTING) > 0 ? measured : Duration.ZERO;
+        }
+    }
+
+    private ApiException refused(Response response) throws IOException {
+        String message = response.peekBody(ERROR_BYTES).string().strip();
+        if (response.header("Content-Type", "").startsWith("application/json")) {
+            message = messageOf(Json.parse(message));
+        }
+        if (response.code() == 401) {
+            message = "context " + connection.context() + " does not accept your credentials; log in again";
+        }
+        String wait = response.header("Retry-After", "");
+        Duration retryAfter = wait.matches("\\d{1,4}") ? Duration.ofSeconds(Long.parseLong(wait)) : Duration.ZERO;
+        return new ApiException(response.code(), message.isEmpty() ? "HTTP " + response.code() : message, retryAfter, null);
+    }
+
+    /** A Status's message, with the causes that it leaves out, such as the budget that refused an eviction. */
+    static String messageOf(JsonNode status) {
+        StringBuilder message = new StringBuilder(status.path("message").asText());
+        for (JsonNode cause : status.at("/details/causes")) {
+            String text = cause.path("message").asText();
+            if (message.indexOf(text) < 0) {
+                message.append(' ').append(text);
+            }
+        }
+        return message.toString();
+    }
+
+    private ApiException unanswered(IOException cause) {
+        String why = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        return new ApiException(
+                0, "cannot reach " + connection.server() + " (context " + connection.context() + "): " + why, Duration.ZERO, cause);
+    }
+
+    void close() {
+        requests.dispatcher().cancelAll();
+        requests.connectionPool().evictAll();
+    }
+}
