@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** The machine that an agent works on: a real node, a pod's own file system, or a folder of the sandbox. */
 public interface Host {
-    /** Where an absolute path of the host can be opened. Symbolic links are followed as the host would. */
+    /** Where an absolute path of the host can be opened. Every link in it is followed as the host would. */
     Path path(String absolutePath) throws IOException;
 
     /** Runs a program on the host. One that outlasts the limit is killed, which is an exception. */

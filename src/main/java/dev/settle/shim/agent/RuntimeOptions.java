@@ -3,6 +3,7 @@ package dev.settle.shim.agent;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.tomlj.Toml;
+import org.tomlj.TomlVersion;
 
 /** The rules for {@code containerdRuntimeOptions}, whose values are pasted into containerd's config as they are. */
 public final class RuntimeOptions {
@@ -32,7 +33,7 @@ public final class RuntimeOptions {
         if (rawValue.chars().filter(c -> c == '[' || c == '{').count() > BRACKET_LIMIT) {
             return Optional.of("the value holds more than " + BRACKET_LIMIT + " arrays and tables");
         }
-        if (PLAIN.matcher(rawValue).matches() || !Toml.parse("value = " + rawValue).hasErrors()) {
+        if (PLAIN.matcher(rawValue).matches() || !Toml.parse("value = " + rawValue, TomlVersion.V1_0_0).hasErrors()) {
             return Optional.empty();
         }
         return Optional.of("the value is not a TOML literal; a string needs quotes of its own, as in '\"/usr/bin/crun\"'");
