@@ -1,0 +1,87 @@
+package dev.settle.cluster.yaml;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.Document;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** From bytes to documents. */
+public final class Texts {
+    public static final int MAX_BYTES = 32 << 20;
+
+    private Texts() {}
+
+    /** Reads no further than one byte past the limit. */
+    public static byte[] bytes(InputStream in, String origin) throws IOException {
+        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw tooLarge(origin);
+        }
+        return bytes;
+    }
+
+    public static BadInputException tooLarge(String origin) {
+        return new BadInputException(origin + ": the input is larger than 32 MiB");
+    }
+
+    /** Decodes as YAML prescribes: UTF-8, unless a byte-order mark says UTF-16. */
+    public static String decode(byte[] bytes) throws IOException {
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            StringWriter text = new StringWriter(bytes.length);
+            reader.transferTo(text);
+            return text.toString();
+        }
+    }
+
+    public static BadInputException unreadable(String origin, IOException cause) {
+        String why = cause.getMessage();
+        if (cause instanceof NoSuchFileException) {
+            why = "no such file or directory";
+        } else if (cause instanceof AccessDeniedException) {
+            why = "permission denied";
+        } else if (cause instanceof CharacterCodingException) {
+            why = "not UTF-8 text, nor UTF-16 with a byte-order mark";
+        }
+        return new BadInputException(origin + ": " + why, cause);
+    }
+
+    /** The documents that are not empty. */
+    public static List<Document> parse(String text, String origin, boolean refusesDuplicates) {
+        if (text.length() > MAX_BYTES) {
+            throw tooLarge(origin);
+        }
+        Trees trees = new Trees(origin, refusesDuplicates);
+        if (!text.stripLeading().startsWith("{")) {
+            return yaml(text, trees);
+        }
+        try {
+            JsonReader.read(text, trees);
+            return trees.documents();
+        } catch (JsonProcessingException e) {
+            if (origin.endsWith(".json")) {
+                int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
+                throw trees.refusal(line, "not valid JSON: " + e.getOriginalMessage().replaceFirst(" \\((start marker|for \\w+ starting) at .*", ""));
+            }
+            // YAML's flow style also starts with a brace.
+            trees = new Trees(origin, refusesDuplicates);
+            return yaml(text, trees);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Document> yaml(String text, Trees trees) {
+        new YamlReader(text, trees).read();
+        return trees.documents();
+    }
+}
