@@ -7,7 +7,8 @@ import java.util.stream.IntStream;
 
 /** A tree that was read from a file, and where in that file each part of it is. */
 public final class Document {
-    private static final int SHOWN = 50;
+    /** How many problems one error lists. */
+    public static final int SHOWN = 50;
 
     private final JsonNode json;
     private final String origin;
@@ -28,6 +29,11 @@ public final class Document {
 
     public JsonNode json() {
         return json;
+    }
+
+    /** Another tree that starts at the same place. */
+    public Document with(JsonNode changed) {
+        return new Document(changed, origin, line, lines);
     }
 
     public String apiVersion() {

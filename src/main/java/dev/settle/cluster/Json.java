@@ -108,6 +108,20 @@ public final class Json {
         return Mappers.Yaml.write(tree(value));
     }
 
+    /** A copy without the fields that are null, at any depth. */
+    public static JsonNode withoutNulls(JsonNode tree) {
+        JsonNode copy = tree.deepCopy();
+        removeNulls(copy);
+        return copy;
+    }
+
+    private static void removeNulls(JsonNode tree) {
+        if (tree instanceof ObjectNode object) {
+            object.removeIf(JsonNode::isNull);
+        }
+        tree.forEach(Json::removeNulls);
+    }
+
     /** The elements of an array; none if it is absent. */
     public static List<JsonNode> items(JsonNode array) {
         List<JsonNode> items = new ArrayList<>(array.size());

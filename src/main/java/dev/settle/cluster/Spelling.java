@@ -14,7 +14,12 @@ public final class Spelling {
 
     /** The valid name that the given one most likely misspells. */
     public static Optional<String> nearest(String given, Collection<String> valid) {
-        int fewest = Math.min(Math.max(2, given.length() / 3), 5) + 1;
+        return nearest(given, valid, Math.min(Math.max(2, given.length() / 3), 5));
+    }
+
+    /** The nearest valid name that is at most so many letters away, whatever their case. */
+    public static Optional<String> nearest(String given, Collection<String> valid, int mostEdits) {
+        int fewest = mostEdits + 1;
         LevenshteinDistance distance = new LevenshteinDistance(fewest);
         String lower = given.toLowerCase(Locale.ROOT);
         String nearest = null;
