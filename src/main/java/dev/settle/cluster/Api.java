@@ -161,6 +161,11 @@ public final class Api implements AutoCloseable {
         transport.send("POST", url(pod.ref(), "eviction"), JSON, eviction, Fields.ALL);
     }
 
+    /** A request that no other method makes, such as one for a service account's token. */
+    public JsonNode send(String method, Ref ref, String subresource, JsonNode body) {
+        return transport.send(method, url(ref, subresource), JSON, body, Fields.ALL);
+    }
+
     /**
      * Opens a pod's log; the caller closes it.
      *
