@@ -1,0 +1,5 @@
+/** A local cluster: a real etcd and kube-apiserver on loopback, with simulated nodes. */
+@NullMarked
+package dev.settle.sandbox;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,118 @@
+package dev.settle.sandbox.sim;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.Api;
+import dev.settle.cluster.Fields;
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Source;
+import dev.settle.host.Agent;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+
+/** Plays the controller manager, the scheduler and every kubelet against a real API server. */
+public final class Simulation implements Closeable {
+    /** The annotation on every node of a sandbox, and on each pod with a container that was not really run. */
+    public static final String SIMULATED = "settle.dev/simulated";
+
+    public static final Kind SERVICE_ACCOUNT = new Kind("", "v1", "ServiceAccount", "serviceaccounts", true);
+
+    private static final Fields NODE = Fields.of("spec.taints", "spec.unschedulable", "status.conditions");
+
+    private final ScheduledThreadPoolExecutor controllers =
+            new ScheduledThreadPoolExecutor(8, Loop::thread, new ThreadPoolExecutor.DiscardPolicy());
+    private final Mirror jobs;
+    private final List<Mirror> mirrors;
+    private final Agents agents;
+    private final JobController jobController;
+    private final Kubelet kubelet;
+    private final Namespaces namespaces;
+    private final GarbageCollector collector;
+    private final LogServer logs;
+    private volatile Behaviour.Script script = (pod, container) -> Behaviour.USUAL;
+    private volatile boolean running = true;
+
+    /** Makes the text of a kubeconfig that logs in as a service account. */
+    public interface Logins {
+        String kubeconfig(String namespace, String serviceAccount);
+    }
+
+    /** @param tls by which the API server and the kubelets know each other */
+    public Simulation(Api api, Path folder, List<Agent<?>> knownAgents, Logins logins, SSLContext tls) throws IOException {
+        Mirror nodes = new Mirror(api, Source.of(Kind.NODE).keeping(NODE));
+        Mirror pods = new Mirror(api, Source.of(Kind.POD));
+        Mirror spaces = new Mirror(api, Source.of(Kind.NAMESPACE));
+        jobs = new Mirror(api, Source.of(Kind.JOB));
+        mirrors = List.of(nodes, pods, spaces, jobs);
+        agents = new Agents(api, folder, knownAgents, logins);
+        jobController = new JobController(api, jobs, pods, controllers, () -> running);
+        kubelet = new Kubelet(api, pods, nodes, (pod, name) -> script.of(pod, name), agents, controllers, () -> running);
+        collector = new GarbageCollector(api, mirrors, controllers);
+        namespaces = new Namespaces(api, spaces, collector::kinds, controllers);
+        logs = new LogServer(tls, kubelet::run);
+    }
+
+    public void start() {
+        namespaces.addServiceAccount("default");
+        mirrors.forEach(Mirror::start);
+        collector.start();
+    }
+
+    public int kubeletPort() {
+        return logs.port();
+    }
+
+    /** The folder that stands for a node's file system. */
+    public Path nodeFolder(String node) throws IOException {
+        return agents.nodeFolder(node);
+    }
+
+    /** Decides what the containers do that start from now on. */
+    public void script(Behaviour.Script replacement) {
+        script = replacement;
+    }
+
+    /** While off, Jobs and pods are left exactly as they are. Namespaces and garbage are still looked after. */
+    public void runWorkloads(boolean on) {
+        running = on;
+        jobController.wakeAll();
+        kubelet.wakeAll();
+    }
+
+    /** Hears of every version of every Job. */
+    public void onJob(Consumer<KubeObject> listener) {
+        jobs.listen((job, gone) -> listener.accept(job));
+    }
+
+    /** A condition that has just changed. An empty reason or message is left out. */
+    public static ObjectNode condition(String type, boolean holds, String reason, String message) {
+        return Json.object(
+                "type", type,
+                "status", holds ? "True" : "False",
+                "lastTransitionTime", now(),
+                "reason", reason.isEmpty() ? null : reason,
+                "message", message.isEmpty() ? null : message);
+    }
+
+    static String now() {
+        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    @Override
+    public void close() {
+        mirrors.forEach(Mirror::stop);
+        collector.stop();
+        logs.close();
+        controllers.shutdownNow();
+        agents.close();
+    }
+}
