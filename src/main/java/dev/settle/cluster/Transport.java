@@ -22,10 +22,14 @@ final class Transport {
     private static final long ERROR_BYTES = 64 * 1024;
     private static final Duration SKEW_WORTH_CORRECTING = Duration.ofSeconds(3);
 
+    /** A server that has just come back refuses everyone until it has loaded its roles. */
+    private static final Duration WARM_UP = Duration.ofSeconds(10);
+
     private final Connection connection;
     private final OkHttpClient requests;
     private final OkHttpClient streams;
     private volatile @Nullable Duration skew;
+    private volatile Instant lastUnanswered = Instant.EPOCH;
 
     interface Reader<T> {
         T read(InputStream in) throws IOException;
@@ -69,7 +73,7 @@ final class Transport {
         try (InputStream in = open(call)) {
             return reader.read(in);
         } catch (IOException e) {
-            throw unanswered(e);
+            throw unanswered(call, e);
         }
     }
 
@@ -89,7 +93,7 @@ final class Transport {
                 throw refused(response);
             }
         } catch (IOException e) {
-            throw unanswered(e);
+            throw unanswered(call, e);
         }
     }
 
@@ -117,7 +121,8 @@ final class Transport {
         }
         String wait = response.header("Retry-After", "");
         Duration retryAfter = wait.matches("\\d{1,4}") ? Duration.ofSeconds(Long.parseLong(wait)) : Duration.ZERO;
-        return new ApiException(response.code(), message.isEmpty() ? "HTTP " + response.code() : message, retryAfter, null);
+        boolean warmingUp = response.code() == 403 && lastUnanswered.plus(WARM_UP).isAfter(Instant.now());
+        return new ApiException(warmingUp ? 503 : response.code(), message.isEmpty() ? "HTTP " + response.code() : message, retryAfter, null);
     }
 
     /** A Status's message, with the causes that it leaves out, such as the budget that refused an eviction. */
@@ -132,7 +137,10 @@ final class Transport {
         return message.toString();
     }
 
-    private ApiException unanswered(IOException cause) {
+    private ApiException unanswered(Call call, IOException cause) {
+        if (!call.isCanceled()) {
+            lastUnanswered = Instant.now();
+        }
         String why = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
         return new ApiException(
                 0, "cannot reach " + connection.server() + " (context " + connection.context() + "): " + why, Duration.ZERO, cause);

@@ -31,7 +31,9 @@ public record Definition(
         /** Applying a failed one again changes its {@link Requests#RETRY} annotation. */
         RETRIED_BY_APPLY,
         /** Its starts and ends are told to subscribers. */
-        ANNOUNCED
+        ANNOUNCED,
+        /** If another of settle's objects owns it, it is driven with that owner and under its Lease. */
+        PART
     }
 
     /** A column of {@code kubectl get}, beside Ready, Reason and Age. */
