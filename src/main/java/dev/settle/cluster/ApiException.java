@@ -21,6 +21,11 @@ public final class ApiException extends RuntimeException {
         this(code, message, Duration.ZERO, null);
     }
 
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+
     public int code() {
         return code;
     }
@@ -40,6 +45,11 @@ public final class ApiException extends RuntimeException {
 
     public boolean isForbidden() {
         return code == 403;
+    }
+
+    /** The caller lacks a right or a login, as against a request that a quota or a policy forbids. */
+    public boolean isDenied() {
+        return code == 401 || (code == 403 && getMessage().matches("(?s).*User \".*\" cannot .*"));
     }
 
     /** No answer, an overloaded server or a failing one: the same request may work later. */

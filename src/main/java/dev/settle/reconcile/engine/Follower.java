@@ -1,0 +1,60 @@
+package dev.settle.reconcile.engine;
+
+import dev.settle.cluster.Api;
+import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Cache;
+import dev.settle.cluster.Caches;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Slice;
+import dev.settle.cluster.Source;
+import dev.settle.reconcile.Outcome;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+
+/** Reports on objects from their stored status alone, for a process that may not drive them. */
+final class Follower implements AutoCloseable {
+    private final Caches caches;
+    private final String driver;
+    private final Observer observer;
+    private final ExecutorService reader = Threads.pool("follow", 1);
+
+    Follower(Api api, String driver, Observer observer) {
+        this.caches = new Caches(api, true);
+        this.driver = driver;
+        this.observer = observer;
+    }
+
+    void follow(KubeObject object) {
+        Cache cache = caches.of(Source.of(object.kind()).in(object.namespace()));
+        Cache.Watcher look = changed -> reader.execute(() -> observer.passed(read(cache, object), Duration.ZERO));
+        cache.subscribe(Slice.named(object.ref()), look);
+        look.changed(object.ref());
+    }
+
+    private Report read(Cache cache, KubeObject wanted) {
+        try {
+            return cache.read(Slice.named(wanted.ref())).stream()
+                    .filter(found -> found.uid().equals(wanted.uid()))
+                    .findFirst()
+                    .map(this::report)
+                    .orElseGet(() -> Report.gone(wanted.ref()));
+        } catch (ApiException e) {
+            return e.isTransient()
+                    ? Report.of(wanted.ref(), Report.State.RETRYING, new Outcome.Working("Retrying", e.getMessage()))
+                    : Report.of(wanted.ref(), Report.State.FAULT, new Outcome.Blocked(Report.FORBIDDEN, e.getMessage()));
+        }
+    }
+
+    private Report report(KubeObject object) {
+        Outcome outcome = Status.current(object).orElseGet(() -> new Outcome.Working("Pending", "waiting for the controller to see it"));
+        boolean resting = !(outcome instanceof Outcome.Working) && !(object.terminating() && outcome instanceof Outcome.Settled);
+        Report.State state = resting ? Report.State.RESTING : Report.State.ACTIVE;
+        return new Report(object.ref(), state, outcome, Status.progress(object), Optional.of(object), Optional.of(driver));
+    }
+
+    @Override
+    public void close() {
+        caches.close();
+    }
+}

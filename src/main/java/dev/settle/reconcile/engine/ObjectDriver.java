@@ -1,0 +1,181 @@
+package dev.settle.reconcile.engine;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Names;
+import dev.settle.cluster.Problem;
+import dev.settle.cluster.Ref;
+import dev.settle.reconcile.Definition;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Reconciler;
+import dev.settle.reconcile.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Drives one object: decide, take the Lease if there is anything to write, make the changes, store the status. */
+final class ObjectDriver extends Driver {
+    private static final Duration LONGEST_REST = Duration.ofMillis(50);
+
+    private final Reconciler reconciler;
+    private final Definition definition;
+    private final StatusWriter statuses;
+    private @Nullable KubeObject seen;
+    private Duration deciding = Duration.ZERO;
+    /** The Lease that this object's work needs for now. */
+    private volatile @Nullable Ref needs;
+
+    ObjectDriver(Engine engine, Ref ref, Engine.Registration registration) {
+        super(engine, ref);
+        this.reconciler = registration.reconciler();
+        this.definition = reconciler.definition();
+        this.statuses = new StatusWriter(engine, registration.feature(), definition, this::mayWrite);
+    }
+
+    Optional<Ref> neededLease() {
+        return Optional.ofNullable(needs);
+    }
+
+    /** A costly pass over many objects must not take the processor from the writes that it waits for. */
+    @Override
+    Duration rest() {
+        Duration rest = deciding.multipliedBy(2);
+        return rest.compareTo(LONGEST_REST) < 0 ? rest : LONGEST_REST;
+    }
+
+    @Override
+    Optional<Report> pass(PassView view) {
+        Optional<KubeObject> found = engine.find(ref, view);
+        if (found.isEmpty()) {
+            needs = null;
+            deciding = Duration.ZERO;
+            return Optional.of(Report.gone(ref));
+        }
+        KubeObject object = found.get();
+        if (seen != null && !seen.uid().equals(object.uid())) {
+            // A new object of the same name starts clean.
+            seen = null;
+            memory = new Memory();
+            wakeAfter(Duration.ZERO);
+            return Optional.empty();
+        }
+        seen = object;
+        return engine.rootOf(object, view).filter(engine.scope::includes).map(root -> act(object, root, decide(object, view), view));
+    }
+
+    private Step decide(KubeObject object, PassView view) {
+        long start = System.nanoTime();
+        List<Problem> problems = object.terminating() ? List.of() : problemsOf(object);
+        Step step = problems.isEmpty()
+                ? reconciler.reconcile(object, view)
+                : Step.failed("Invalid", problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
+        deciding = Duration.ofNanos(System.nanoTime() - start);
+        return step;
+    }
+
+    private List<Problem> problemsOf(KubeObject object) {
+        try {
+            object.spec(definition.spec());
+        } catch (IllegalArgumentException e) {
+            return List.of(new Problem("spec", String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
+        }
+        return reconciler.check(object);
+    }
+
+    private Report act(KubeObject object, KubeObject root, Step step, PassView view) {
+        Optional<Outcome> refusal = refusalOf(step, view);
+        Outcome outcome = refusal.orElse(step.outcome());
+        boolean working = outcome instanceof Outcome.Working;
+        boolean changing = !step.changes().isEmpty();
+        boolean counts = working || !changing || refusal.isPresent();
+        ObjectNode status = counts ? statuses.compose(object, step.status(), outcome, step.progress()) : Status.withState(object, step.status());
+        boolean sameKind = Status.isLike(Status.current(object), outcome);
+        boolean due = statuses.differs(object, status)
+                && (step.durable() || (counts && (!working || !sameKind || view.hasPassed(statuses.nextSummaryAt()))));
+        Report.State state = counts && !working ? Report.State.RESTING : Report.State.ACTIVE;
+
+        if (!changing && !due && step.announcements().isEmpty()) {
+            needs = working ? needs : null;
+            return report(state, outcome, step, object, Optional.empty());
+        }
+        Leases.Claim claim = claim(root);
+        if (claim instanceof Leases.Claim.Theirs theirs) {
+            wakeAfter(engine.leases.claimInterval());
+            boolean agreed = state == Report.State.RESTING && sameKind;
+            return agreed
+                    ? report(state, Status.current(object).orElse(outcome), step, object, Optional.of(theirs.holder()))
+                    : report(Report.State.ACTIVE, outcome, step, object, Optional.of(theirs.holder()));
+        } else if (claim.equals(new Leases.Claim.Ours(true))) {
+            // The last driver's final writes may not have reached our caches: decide again on a fresh object.
+            engine.caches.refresh(object);
+            return again(outcome, step, object);
+        }
+        if (changing && working && !sameKind) {
+            // Say that work has begun before doing it, so that no crash leaves it looking settled.
+            ObjectNode opening = step.durable() ? statuses.compose(object, null, outcome, step.progress()) : status;
+            statuses.store(object, opening, status, Optional.of(outcome), List.of(), view);
+            return again(outcome, step, object);
+        }
+        engine.announcer.tell(step.announcements(), view, this::mayWrite);
+        boolean made = apply(step.changes(), view, this::mayWrite);
+        if (due && (made || !step.durable() || refusal.isPresent())) {
+            ObjectNode kept = made || !step.durable() ? status : statuses.compose(object, null, outcome, step.progress());
+            Optional<KubeObject> stored = statuses.store(object, kept, kept, Optional.of(outcome).filter(any -> counts), made ? step.notices() : List.of(), view);
+            if (stored.isEmpty() || statuses.differs(object, kept)) {
+                // Only a pass that finds its own status stored is at rest.
+                return again(outcome, step, stored.orElse(object));
+            }
+        } else if (made && changing) {
+            statuses.note(object, step.notices());
+        }
+        return report(state, outcome, step, object, Optional.empty());
+    }
+
+    private Report again(Outcome outcome, Step step, KubeObject object) {
+        wakeAfter(Duration.ZERO);
+        return report(Report.State.ACTIVE, outcome, step, object, Optional.empty());
+    }
+
+    private Report report(Report.State state, Outcome outcome, Step step, KubeObject object, Optional<String> driver) {
+        return new Report(ref, state, outcome, step.progress(), Optional.of(object), driver);
+    }
+
+    private Leases.Claim claim(KubeObject root) {
+        engine.scope.beforeWriting(root);
+        if (!engine.mayWrite()) {
+            throw new ApiException(0, "this process may not write for now");
+        }
+        String name = Names.unique("settle-" + root.kind().singular() + "-" + root.name(), root.kind().group());
+        Ref lease = Kind.LEASE.ref(engine.settings.homeOf(root.ref()), name);
+        needs = lease;
+        return engine.leases.claim(lease, Optional.of(root));
+    }
+
+    private boolean mayWrite() {
+        Ref lease = needs;
+        return lease != null && engine.mayWrite() && engine.leases.holds(lease);
+    }
+
+    /** A one-shot's own trouble is told to whoever runs it; a controller has only the status. */
+    @Override
+    void confess(Outcome outcome) {
+        KubeObject object = seen;
+        if (object == null || !engine.scope.isEndless()) {
+            return;
+        }
+        try {
+            ObjectNode status = statuses.compose(object, null, outcome, Step.Progress.NONE);
+            if (statuses.differs(object, status) && (mayWrite() || claim(object) instanceof Leases.Claim.Ours)) {
+                statuses.write(object, status);
+            }
+        } catch (ApiException e) {
+            engine.observer.skipped("the status of " + ref + ": " + e.getMessage());
+        } finally {
+            needs = null;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.settle.reconcile.engine;
+
+import dev.settle.cluster.Ref;
+import dev.settle.reconcile.Outcome;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** The last report of each of a set of objects, and a way to wait until all are final. */
+final class Tally {
+    private final Map<Ref, Report> reports = new LinkedHashMap<>();
+    private final Set<Ref> open = new HashSet<>();
+    private boolean interrupted;
+
+    synchronized void expect(Collection<Ref> refs) {
+        for (Ref ref : refs) {
+            reports.put(ref, Report.of(ref, Report.State.ACTIVE, new Outcome.Working("Pending", "not looked at yet")));
+            open.add(ref);
+        }
+    }
+
+    /** Whether the report is of an expected object. */
+    synchronized boolean add(Report report) {
+        if (reports.replace(report.ref(), report) == null) {
+            return false;
+        } else if (!report.isFinal()) {
+            open.add(report.ref());
+        } else if (open.remove(report.ref()) && open.isEmpty()) {
+            notifyAll();
+        }
+        return true;
+    }
+
+    synchronized void interrupt() {
+        interrupted = true;
+        notifyAll();
+    }
+
+    /** The reports as they stood at the moment that the wait ended. */
+    synchronized Ending await(Duration limit) {
+        long end = System.nanoTime() + limit.toNanos();
+        try {
+            while (!open.isEmpty() && !interrupted && end - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        Ending.Cause cause = open.isEmpty() ? Ending.Cause.FINISHED : interrupted ? Ending.Cause.INTERRUPTED : Ending.Cause.TIMED_OUT;
+        return new Ending(cause, List.copyOf(reports.values()), List.of());
+    }
+}
