@@ -27,8 +27,10 @@ public final class PodTrouble {
             "status.containerStatuses.name", "status.containerStatuses.state", "status.containerStatuses.image",
             "status.containerStatuses.imageID", "status.initContainerStatuses.name", "status.initContainerStatuses.state");
 
+    /** The reasons for a container to wait that are no trouble. */
+    public static final Set<String> STARTING = Set.of("", "ContainerCreating", "PodInitializing");
+
     private static final Set<String> HOPELESS = Set.of("InvalidImageName", "ErrImageNeverPull");
-    private static final Set<String> STARTING = Set.of("", "ContainerCreating", "PodInitializing");
     /** The kubelet tries a pull again after 10 s, so one hiccup of a registry fails nothing. */
     private static final Duration START_PATIENCE = Duration.ofSeconds(20);
     /** Autoscalers answer within this, and volumes attach. */

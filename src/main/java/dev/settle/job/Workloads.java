@@ -1,39 +1,52 @@
 package dev.settle.job;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.job.WorkloadState.Phase;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The kinds of workload that run to an end, and how each says where it stands. */
 public final class Workloads {
     /** The dotted paths that the readings use, for {@code Fields.of}. */
     public static final List<String> PATHS = List.of("status", "spec.suspend", "spec.runPolicy.suspend");
 
+    private static final String KUBEFLOW = "kubeflow.org";
+
     /** One entry for each kind, whatever its version. */
     public static final List<Type> TYPES = List.of(
-            new Type("", "Pod", Workloads::pod),
-            new Type("batch", "Job", Workloads::batchJob),
-            new Type("jobset.x-k8s.io", "JobSet", set -> jobGroup(set, "Completed", "/status/replicatedJobsStatus")),
-            new Type("batch.volcano.sh", "Job", Workloads::volcanoJob),
-            new Type("kubeflow.org", "PyTorchJob", Workloads::trainingJob),
-            new Type("kubeflow.org", "TFJob", Workloads::trainingJob),
-            new Type("kubeflow.org", "MPIJob", Workloads::mpiJob),
-            new Type("kubeflow.org", "PaddleJob", Workloads::trainingJob),
-            new Type("kubeflow.org", "XGBoostJob", Workloads::trainingJob),
-            new Type("kubeflow.org", "JAXJob", Workloads::trainingJob),
-            new Type("kubeflow.org", "MXJob", Workloads::trainingJob),
-            new Type("trainer.kubeflow.org", "TrainJob", job -> jobGroup(job, "Complete", "/status/jobsStatus")));
+            entry("", "Pod", "standalone", Readings::pod),
+            entry("batch", "Job", "batch", Readings::batchJob, "spec"),
+            entry("jobset.x-k8s.io", "JobSet", "jobset", Readings::jobSet, "spec.replicatedJobs"),
+            entry("batch.volcano.sh", "Job", "volcano", Readings::volcanoJob, "spec.tasks"),
+            entry(KUBEFLOW, "PyTorchJob", "pytorch", Readings::trainingJob, "spec.pytorchReplicaSpecs.*"),
+            entry(KUBEFLOW, "TFJob", "tensorflow", Readings::trainingJob, "spec.tfReplicaSpecs.*"),
+            entry(KUBEFLOW, "MPIJob", "mpi", Readings::mpiJob, "spec.mpiReplicaSpecs.*"),
+            entry(KUBEFLOW, "PaddleJob", "paddle", Readings::trainingJob, "spec.paddleReplicaSpecs.*"),
+            entry(KUBEFLOW, "XGBoostJob", "xgboost", Readings::trainingJob, "spec.xgbReplicaSpecs.*"),
+            entry(KUBEFLOW, "JAXJob", "jax", Readings::trainingJob, "spec.jaxReplicaSpecs.*"),
+            entry(KUBEFLOW, "MXJob", "mxnet", Readings::trainingJob, "spec.mxReplicaSpecs.*"),
+            entry("trainer.kubeflow.org", "TrainJob", "trainer", Readings::trainJob, "spec.trainer"),
+            entry("batch.paddlepaddle.org", "PaddleJob", "paddle", PhaseReadings::paddle, "spec.ps", "spec.worker", "spec.heter"),
+            entry("sparkoperator.k8s.io", "SparkApplication", "spark", PhaseReadings::spark, "spec.driver", "spec.executor"),
+            entry("ray.io", "RayJob", "ray", PhaseReadings::ray, "spec.rayClusterSpec.headGroupSpec", "spec.rayClusterSpec.workerGroupSpecs"),
+            entry("argoproj.io", "Workflow", "argo", PhaseReadings::workflow),
+            entry("kongming.cce.baiudbce.com", "AITrainingJob", "aitj", PhaseReadings::aiTraining, "spec.replicaSpecs.*"));
 
-    /** A kind of workload. */
-    public record Type(String group, String kind, Function<KubeObject, WorkloadState> reading) {
+    /**
+     * A kind of workload.
+     *
+     * @param replicas the dotted paths of its groups of alike pods; a last {@code *} stands for each value of a map
+     */
+    public record Type(
+            String group, String kind, String framework, Function<KubeObject, WorkloadState> reading, List<String> replicas) {
+        /** As RBAC names it. */
+        public String plural() {
+            return kind.toLowerCase(Locale.ROOT) + "s";
+        }
+
         /** An unfinished workload that is being deleted is terminating, whatever its status says. */
         public WorkloadState state(KubeObject workload) {
             WorkloadState state = reading.apply(workload);
@@ -45,6 +58,11 @@ public final class Workloads {
 
     private Workloads() {}
 
+    private static Type entry(
+            String group, String kind, String framework, Function<KubeObject, WorkloadState> reading, String... replicas) {
+        return new Type(group, kind, framework, reading, List.of(replicas));
+    }
+
     public static Optional<Type> type(String group, String kind) {
         return TYPES.stream()
                 .filter(type -> type.group().equals(group) && type.kind().equals(kind))
@@ -55,126 +73,5 @@ public final class Workloads {
     public static Optional<WorkloadState> state(KubeObject workload) {
         Kind kind = workload.kind();
         return type(kind.group(), kind.name()).map(type -> type.state(workload));
-    }
-
-    private static WorkloadState pod(KubeObject pod) {
-        String value = pod.text("/status/phase");
-        Phase phase = switch (value) {
-            case "", "Pending" -> Phase.PENDING;
-            case "Running" -> Phase.RUNNING;
-            case "Succeeded" -> Phase.SUCCEEDED;
-            case "Failed" -> Phase.FAILED;
-            default -> Phase.UNKNOWN;
-        };
-        List<JsonNode> containers = Json.items(pod.at("/status/initContainerStatuses"));
-        containers.addAll(Json.items(pod.at("/status/containerStatuses")));
-        String message = pod.text("/status/message");
-        if (phase == Phase.FAILED && message.isEmpty()) {
-            message = containers.stream()
-                    .filter(container -> container.at("/state/terminated/exitCode").asInt() != 0)
-                    .map(Workloads::exit)
-                    .collect(Collectors.joining("; "));
-        }
-        Optional<Instant> end = containers.stream()
-                .flatMap(container -> Json.time(container.at("/state/terminated/finishedAt")).stream())
-                .max(Comparator.naturalOrder());
-        return WorkloadState.of(phase, phase == Phase.UNKNOWN ? value : pod.text("/status/reason"), message)
-                .between(phase == Phase.PENDING ? Optional.empty() : time(pod, "/status/startTime"), end);
-    }
-
-    private static String exit(JsonNode container) {
-        JsonNode end = container.at("/state/terminated");
-        return "container " + container.path("name").asText() + " exited with code " + end.path("exitCode").asInt()
-                + (end.hasNonNull("reason") ? " (" + end.path("reason").asText() + ")" : "");
-    }
-
-    private static WorkloadState batchJob(KubeObject job) {
-        // Active pods may still be pending, and a failed pod is not yet a failed Job.
-        boolean begun = job.at("/status/ready").asInt() > 0
-                || job.at("/status/succeeded").asInt() > 0
-                || job.at("/status/failed").asInt() > 0
-                || job.is("SuccessCriteriaMet")
-                || job.is("FailureTarget");
-        WorkloadState state = ended(job, "Complete")
-                .or(() -> suspended(job))
-                .orElseGet(() -> WorkloadState.of(begun ? Phase.RUNNING : Phase.PENDING));
-        return state.phase() == Phase.PENDING ? state : withOwnTimes(state, job);
-    }
-
-    /** JobSet and TrainJob have no Running condition, only counts for their Jobs. */
-    private static WorkloadState jobGroup(KubeObject group, String success, String counts) {
-        boolean begun = Json.items(group.at(counts)).stream()
-                .anyMatch(jobs -> jobs.path("active").asInt() + jobs.path("ready").asInt() + jobs.path("succeeded").asInt() > 0);
-        return ended(group, success)
-                .or(() -> suspended(group))
-                .orElseGet(() -> WorkloadState.of(begun ? Phase.RUNNING : Phase.PENDING));
-    }
-
-    private static WorkloadState volcanoJob(KubeObject job) {
-        String value = job.text("/status/state/phase");
-        Phase phase = switch (value) {
-            // An aborted job can be resumed.
-            case "", "Pending", "Aborted" -> Phase.PENDING;
-            case "Running", "Restarting", "Completing" -> Phase.RUNNING;
-            case "Terminating", "Aborting" -> Phase.TERMINATING;
-            case "Completed" -> Phase.SUCCEEDED;
-            case "Failed" -> Phase.FAILED;
-            case "Terminated" -> Phase.TERMINATED;
-            default -> Phase.UNKNOWN;
-        };
-        String reason = phase == Phase.UNKNOWN || value.equals("Aborted") ? value : job.text("/status/state/reason");
-        // Its conditions are a list of past phases.
-        Optional<Instant> start = Json.items(job.at("/status/conditions")).stream()
-                .filter(past -> past.path("status").asText().equals("Running"))
-                .flatMap(past -> Json.time(past.path("lastTransitionTime")).stream())
-                .findFirst();
-        return WorkloadState.of(phase, reason, job.text("/status/state/message"))
-                .between(start, time(job, "/status/state/lastTransitionTime"));
-    }
-
-    private static WorkloadState trainingJob(KubeObject job) {
-        WorkloadState state = ended(job, "Succeeded")
-                .or(() -> suspended(job))
-                .or(() -> when(job, "Restarting", Phase.RUNNING))
-                .or(() -> when(job, "Running", Phase.RUNNING))
-                .orElseGet(() -> WorkloadState.of(Phase.PENDING));
-        return state.phase() == Phase.PENDING ? state : withOwnTimes(state, job);
-    }
-
-    /** The first version of MPIJob has no conditions. */
-    private static WorkloadState mpiJob(KubeObject job) {
-        return switch (job.text("/status/launcherStatus")) {
-            case "Active" -> withOwnTimes(WorkloadState.of(Phase.RUNNING), job);
-            case "Succeeded" -> withOwnTimes(WorkloadState.of(Phase.SUCCEEDED), job);
-            case "Failed" -> withOwnTimes(WorkloadState.of(Phase.FAILED, "LauncherFailed", ""), job);
-            default -> trainingJob(job);
-        };
-    }
-
-    private static Optional<WorkloadState> ended(KubeObject workload, String success) {
-        return when(workload, "Failed", Phase.FAILED).or(() -> when(workload, success, Phase.SUCCEEDED));
-    }
-
-    private static Optional<WorkloadState> suspended(KubeObject workload) {
-        boolean suspended = workload.is("Suspended")
-                || workload.at("/spec/suspend").asBoolean()
-                || workload.at("/spec/runPolicy/suspend").asBoolean();
-        return suspended ? Optional.of(WorkloadState.of(Phase.PENDING, "Suspended", "")) : Optional.empty();
-    }
-
-    /** Old conditions stay in the list as False, and in any order. */
-    private static Optional<WorkloadState> when(KubeObject workload, String type, Phase phase) {
-        return workload.condition(type)
-                .filter(KubeObject.Condition::holds)
-                .map(condition -> WorkloadState.of(phase, condition.reason(), condition.message())
-                        .between(Optional.empty(), condition.since()));
-    }
-
-    private static WorkloadState withOwnTimes(WorkloadState state, KubeObject workload) {
-        return state.between(time(workload, "/status/startTime"), time(workload, "/status/completionTime"));
-    }
-
-    private static Optional<Instant> time(KubeObject workload, String pointer) {
-        return Json.time(workload.at(pointer));
     }
 }

@@ -34,6 +34,29 @@ class WorkloadsTest {
             kubeflow.org     | MPIJob     | {'launcherStatus':'Failed'}                                            | FAILED
             kubeflow.org     | MPIJob     | {'conditions':[{'type':'Succeeded','status':'True'}]}                  | SUCCEEDED
             trainer.kubeflow.org | TrainJob | {'conditions':[{'type':'Complete','status':'True'}]}                 | SUCCEEDED
+            batch.paddlepaddle.org | PaddleJob | {} | PENDING
+            batch.paddlepaddle.org | PaddleJob | {'phase':'Scaling'} | RUNNING
+            batch.paddlepaddle.org | PaddleJob | {'phase':'Succeed'} | SUCCEEDED
+            batch.paddlepaddle.org | PaddleJob | {'phase':'Terminated'} | FAILED
+            batch.paddlepaddle.org | PaddleJob | {'phase':'Aborting'} | TERMINATING
+            batch.paddlepaddle.org | PaddleJob | {'phase':'Aborted'} | TERMINATED
+            batch.paddlepaddle.org | PaddleJob | {'phase':'Unknown'} | UNKNOWN
+            sparkoperator.k8s.io | SparkApplication | {'applicationState':{'state':'SUSPENDED'}} | PENDING
+            sparkoperator.k8s.io | SparkApplication | {'applicationState':{'state':'FAILING'}} | RUNNING
+            sparkoperator.k8s.io | SparkApplication | {'applicationState':{'state':'COMPLETED'}} | SUCCEEDED
+            sparkoperator.k8s.io | SparkApplication | {'applicationState':{'state':'SUBMISSION_FAILED'}} | FAILED
+            sparkoperator.k8s.io | SparkApplication | {'applicationState':{'state':'UNKNOWN'}} | UNKNOWN
+            ray.io | RayJob | {'jobDeploymentStatus':'Initializing'} | PENDING
+            ray.io | RayJob | {'jobDeploymentStatus':'Suspended','jobStatus':'STOPPED'} | PENDING
+            ray.io | RayJob | {'jobDeploymentStatus':'Retrying','jobStatus':'FAILED'} | RUNNING
+            ray.io | RayJob | {'jobDeploymentStatus':'Complete','jobStatus':'SUCCEEDED'} | SUCCEEDED
+            ray.io | RayJob | {'jobDeploymentStatus':'Complete','jobStatus':'STOPPED'} | TERMINATED
+            ray.io | RayJob | {'jobDeploymentStatus':'Failed'} | FAILED
+            ray.io | RayJob | {'jobStatus':'STOPPED'} | TERMINATED
+            argoproj.io | Workflow | {} | PENDING
+            argoproj.io | Workflow | {'phase':'Error'} | FAILED
+            kongming.cce.baiudbce.com | AITrainingJob | {'phase':'Terminating'} | RUNNING
+            kongming.cce.baiudbce.com | AITrainingJob | {'phase':'NodeFail'} | FAILED
             """)
     void readsThePhase(String group, String kind, String status, Phase expected) {
         assertThat(Workloads.state(workload(group, kind, status)).orElseThrow().phase()).isEqualTo(expected);
@@ -69,6 +92,15 @@ class WorkloadsTest {
         assertThat(Workloads.state(workload("", "Pod", "{'phase':'Succeeded'}").withMetadata("deletionTimestamp", now)))
                 .map(WorkloadState::phase)
                 .contains(Phase.SUCCEEDED);
+    }
+
+    @Test
+    void theFirstVersionOfRayJobEndsByItsJobStatusAlone() {
+        KubeObject job = KubeObject.of(
+                new Kind("ray.io", "v1alpha1", "RayJob", "rayjobs", true).ref("team", "work"),
+                "status", Json.object("jobDeploymentStatus", "Running", "jobStatus", "SUCCEEDED"));
+
+        assertThat(Workloads.state(job)).map(WorkloadState::phase).contains(Phase.SUCCEEDED);
     }
 
     @Test
