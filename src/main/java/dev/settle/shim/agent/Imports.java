@@ -1,0 +1,67 @@
+package dev.settle.shim.agent;
+
+import dev.settle.host.Host;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** containerd's {@code imports}: paths and patterns, relative to the file that names them. */
+final class Imports {
+    private static final int FILE_LIMIT = 200;
+    private static final String EVERY_TOML = "/*.toml";
+
+    private Imports() {}
+
+    /** The root file and everything that it imports, in the order in which containerd merges them. */
+    static List<ConfigFile> load(Host host, ConfigFile root) throws IOException {
+        List<ConfigFile> files = new ArrayList<>(List.of(root));
+        for (int i = 0; i < files.size(); i++) {
+            for (String pattern : patterns(files.get(i))) {
+                for (String path : pattern.contains("*") ? matching(host, pattern) : List.of(pattern)) {
+                    if (files.stream().noneMatch(known -> known.path().equals(path))) {
+                        files.add(ConfigFile.read(host, path));
+                    }
+                    if (files.size() > FILE_LIMIT) {
+                        throw new IOException(root.path() + " imports more than " + FILE_LIMIT + " files");
+                    }
+                }
+            }
+        }
+        return files;
+    }
+
+    /** A folder whose every {@code .toml} file the root imports. */
+    static Optional<String> dropInFolder(ConfigFile root) {
+        return patterns(root).stream()
+                .filter(pattern -> pattern.endsWith(EVERY_TOML))
+                .map(pattern -> pattern.substring(0, pattern.length() - EVERY_TOML.length()))
+                .filter(folder -> !folder.matches(".*[*?\\[].*"))
+                .findFirst();
+    }
+
+    static List<String> matching(Host host, String pattern) throws IOException {
+        List<String> paths = List.of("");
+        for (Path name : Path.of(pattern)) {
+            List<String> deeper = new ArrayList<>();
+            for (String folder : paths) {
+                if (Files.isDirectory(host.path(folder + "/"))) {
+                    try (DirectoryStream<Path> entries = Files.newDirectoryStream(host.path(folder + "/"), name.toString())) {
+                        entries.forEach(entry -> deeper.add(folder + "/" + entry.getFileName()));
+                    }
+                }
+            }
+            paths = deeper;
+        }
+        return paths.stream().sorted().toList();
+    }
+
+    private static List<String> patterns(ConfigFile file) {
+        return file.document().imports().stream()
+                .map(name -> Path.of(file.path()).resolveSibling(name).normalize().toString())
+                .toList();
+    }
+}

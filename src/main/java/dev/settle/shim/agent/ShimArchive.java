@@ -1,0 +1,83 @@
+package dev.settle.shim.agent;
+
+import dev.settle.host.Causes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+
+/** Takes the one binary out of a gzip tar. A member's name is only compared; it never becomes a path. */
+final class ShimArchive {
+    static final String PREFIX = "containerd-shim-";
+    static final long DOWNLOAD_LIMIT = 512L << 20;
+    static final long UNPACKED_LIMIT = 2L << 30;
+    static final int MEMBER_LIMIT = 10_000;
+    private static final int NAMES_SHOWN = 5;
+
+    private ShimArchive() {}
+
+    /** Extracts the member named after the shim, or else after the handler, or else the only shim that there is. */
+    static void extract(Path archive, String shim, String handler, Path target) throws IOException {
+        List<String> found;
+        try (InputStream file = Files.newInputStream(archive)) {
+            found = extractBest(new GZIPInputStream(file, 64 * 1024), List.of(PREFIX + shim, PREFIX + handler), target);
+        } catch (IOException e) {
+            throw new IOException("cannot unpack the download as a gzip tar archive: " + Causes.of(e), e);
+        }
+        if (found.isEmpty()) {
+            throw new IOException("the archive holds no regular file named " + PREFIX + "*");
+        }
+        if (found.size() > 1) {
+            String names = String.join(", ", found.subList(0, Math.min(found.size(), NAMES_SHOWN)));
+            throw new IOException("the archive holds " + found.size() + " shims (" + names + "), and " + PREFIX + shim
+                    + " does not name one alone; name the Shim or its handler after the one to install");
+        }
+        if (Files.size(target) == 0) {
+            throw new IOException(found.get(0) + " in the archive is empty");
+        }
+    }
+
+    /** Returns the names of all the members that fit best; the first of them is in the target. */
+    private static List<String> extractBest(InputStream unzipped, List<String> preferred, Path target)
+            throws IOException {
+        List<String> best = new ArrayList<>();
+        int bestRank = Integer.MAX_VALUE;
+        long size = 0;
+        int members = 0;
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(unzipped)) {
+            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+                if (++members > MEMBER_LIMIT || entry.getRealSize() > UNPACKED_LIMIT - size) {
+                    throw new IOException("it exceeds the limit of " + MEMBER_LIMIT + " members or 2 GiB unpacked");
+                }
+                size += entry.getRealSize();
+                String name = entry.getName().substring(entry.getName().lastIndexOf('/') + 1);
+                int rank = preferred.contains(name) ? preferred.indexOf(name) : preferred.size();
+                if (!name.startsWith(PREFIX) || !isRegular(entry) || rank > bestRank) {
+                    continue;
+                }
+                if (rank < bestRank) {
+                    bestRank = rank;
+                    best.clear();
+                    Files.copy(tar, target, StandardCopyOption.REPLACE_EXISTING);
+                }
+                best.add(entry.getName());
+            }
+            // gzip's own checksum is at the very end, after the tar's padding.
+            unzipped.transferTo(OutputStream.nullOutputStream());
+        }
+        return best;
+    }
+
+    private static boolean isRegular(TarArchiveEntry entry) {
+        return entry.isFile()
+                && !(entry.isSymbolicLink() || entry.isLink() || entry.isFIFO())
+                && !(entry.isCharacterDevice() || entry.isBlockDevice());
+    }
+}
