@@ -19,7 +19,6 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds trees from SnakeYAML's events, so that a limit is noticed before the memory is spent. */
@@ -37,12 +36,11 @@ final class YamlReader {
     YamlReader(String text, Trees trees) {
         this.text = text;
         this.trees = trees;
-        LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
-        this.parser = new ParserImpl(new StreamReader(text), options);
+        this.parser = new ParserImpl(new TextCursor(text), new LoaderOptions());
     }
 
     void read() {
+        refuseUnprintable();
         try {
             for (Event event = parser.getEvent(); !event.is(Event.ID.StreamEnd); event = parser.getEvent()) {
                 if (event.is(Event.ID.DocumentStart)) {
@@ -57,11 +55,20 @@ final class YamlReader {
                     ? ""
                     : " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
             throw trees.refusal(e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem() + context);
-        } catch (ReaderException e) {
-            long breaks = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint()))).chars().filter(c -> c == '\n').count();
-            throw trees.refusal((int) breaks + 1, "YAML does not allow the character U+%04X".formatted(e.getCodePoint()));
         } catch (YAMLException e) {
             throw trees.refusal(1, "not valid YAML: " + e.getMessage());
+        }
+    }
+
+    private void refuseUnprintable() {
+        int line = 1;
+        for (int i = 0; i < text.length(); i++) {
+            char character = text.charAt(i);
+            if (character == '\n') {
+                line++;
+            } else if (!StreamReader.isPrintable(character) && !Character.isSurrogate(character)) {
+                throw trees.refusal(line, "YAML does not allow the character U+%04X".formatted((int) character));
+            }
         }
     }
 
