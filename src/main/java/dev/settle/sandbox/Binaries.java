@@ -31,7 +31,8 @@ record Binaries(Path etcd, Path apiServer) {
         }
         Path cache = Folders.cache(environment).resolve("kubernetes");
         Optional<Binaries> present = Processes.find("etcd", environment)
-                .flatMap(etcd -> Processes.find("kube-apiserver", environment).map(server -> new Binaries(etcd, server)))
+                .flatMap(
+                        etcd -> Processes.find("kube-apiserver", environment).map(server -> new Binaries(etcd, server)))
                 .or(() -> in(cache));
         if (present.isPresent()) {
             return present.get();
@@ -53,7 +54,8 @@ record Binaries(Path etcd, Path apiServer) {
                 .filter(found -> Processes.isProgram(found.etcd) && Processes.isProgram(found.apiServer));
     }
 
-    private static void fetch(Path cache, Map<String, String> environment, Consumer<String> progress) throws IOException {
+    private static void fetch(Path cache, Map<String, String> environment, Consumer<String> progress)
+            throws IOException {
         Path staging = cache.resolveSibling("kubernetes.staging");
         Folders.delete(staging);
         Path fetched = Files.createDirectories(staging.resolve("bin"));
@@ -89,9 +91,19 @@ record Binaries(Path etcd, Path apiServer) {
         Path prefix = staging.resolve("conda");
         Path log = staging.resolve("conda.log");
         ProcessBuilder create = Processes.logged(
-                List.of(conda.toString(), "create", "--yes", "--quiet", "--prefix", prefix.toString(),
-                        "--override-channels", "--channel", "conda-forge",
-                        "kubernetes-server=" + KUBERNETES, "kubernetes-client=" + KUBERNETES, "etcd"),
+                List.of(
+                        conda.toString(),
+                        "create",
+                        "--yes",
+                        "--quiet",
+                        "--prefix",
+                        prefix.toString(),
+                        "--override-channels",
+                        "--channel",
+                        "conda-forge",
+                        "kubernetes-server=" + KUBERNETES,
+                        "kubernetes-client=" + KUBERNETES,
+                        "etcd"),
                 log);
         create.environment().putAll(environment);
         if (create.start().onExit().join().exitValue() != 0) {

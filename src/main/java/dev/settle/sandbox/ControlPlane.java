@@ -59,8 +59,10 @@ public final class ControlPlane implements Closeable {
         OkHttpClient http = new OkHttpClient.Builder()
                 .proxy(Proxy.NO_PROXY)
                 .sslSocketFactory(identity.tls().getSocketFactory(), identity.trust())
-                .addInterceptor(chain -> chain.proceed(
-                        chain.request().newBuilder().header("Authorization", "Bearer " + token).build()))
+                .addInterceptor(chain -> chain.proceed(chain.request()
+                        .newBuilder()
+                        .header("Authorization", "Bearer " + token)
+                        .build()))
                 .build();
         api = new Api(new Connection(CONTEXT, HttpUrl.get(url(port)), "default", http));
     }
@@ -78,19 +80,27 @@ public final class ControlPlane implements Closeable {
     /** The text of a kubeconfig that has the rights of a service account for a day. */
     public String kubeconfigFor(String namespace, String serviceAccount) {
         JsonNode request = Json.object("spec", Map.of("expirationSeconds", 86_400));
-        JsonNode granted = api.send("POST", Simulation.SERVICE_ACCOUNT.ref(namespace, serviceAccount), "token", request);
+        JsonNode granted =
+                api.send("POST", Simulation.SERVICE_ACCOUNT.ref(namespace, serviceAccount), "token", request);
         return kubeconfig(granted.at("/status/token").asText(), namespace);
     }
 
     private String kubeconfig(String userToken, String namespace) {
-        String authority = Base64.getEncoder().encodeToString(identity.certificatePem().getBytes(StandardCharsets.UTF_8));
+        String authority =
+                Base64.getEncoder().encodeToString(identity.certificatePem().getBytes(StandardCharsets.UTF_8));
         return Json.pretty(Json.object(
-                "apiVersion", "v1",
-                "kind", "Config",
-                "current-context", CONTEXT,
-                "clusters", named("cluster", Map.of("server", url(port), "certificate-authority-data", authority)),
-                "users", named("user", Map.of("token", userToken)),
-                "contexts", named("context", Map.of("cluster", CONTEXT, "user", CONTEXT, "namespace", namespace))));
+                "apiVersion",
+                "v1",
+                "kind",
+                "Config",
+                "current-context",
+                CONTEXT,
+                "clusters",
+                named("cluster", Map.of("server", url(port), "certificate-authority-data", authority)),
+                "users",
+                named("user", Map.of("token", userToken)),
+                "contexts",
+                named("context", Map.of("cluster", CONTEXT, "user", CONTEXT, "namespace", namespace))));
     }
 
     synchronized void start() throws IOException {
@@ -113,7 +123,9 @@ public final class ControlPlane implements Closeable {
     public synchronized void startApiServer() throws IOException {
         if (apiServer == null) {
             Path log = folder.resolve("kube-apiserver.log");
-            apiServer = Processes.server(apiServerCommand(), log).directory(folder.toFile()).start();
+            apiServer = Processes.server(apiServerCommand(), log)
+                    .directory(folder.toFile())
+                    .start();
             Await.started("kube-apiserver", apiServer, log, () -> listens(port) && isReady());
         }
     }
@@ -179,7 +191,8 @@ public final class ControlPlane implements Closeable {
     private boolean isReady() {
         Request request = new Request.Builder().url(url(port) + "/readyz").build();
         try (Response response = api.connection().http().newCall(request).execute()) {
-            return response.isSuccessful() && api.get(Kind.NAMESPACE.ref("", "default")).isPresent();
+            return response.isSuccessful()
+                    && api.get(Kind.NAMESPACE.ref("", "default")).isPresent();
         } catch (IOException | ApiException e) {
             return false;
         }

@@ -36,8 +36,10 @@ record EnvtestRelease(String url, String sha512) {
                     + "d51fd22f8cf1ae06a6e43473897b789df0db6e0ae6c45c8320b000d5ee900005");
 
     static EnvtestRelease forThisMachine() throws IOException {
-        String system = System.getProperty("os.name").replace("Mac OS X", "darwin").replace("Linux", "linux");
-        String processor = System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
+        String system =
+                System.getProperty("os.name").replace("Mac OS X", "darwin").replace("Linux", "linux");
+        String processor =
+                System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
         String platform = system + "-" + processor;
         String sha512 = SHA512.get(platform);
         if (sha512 == null) {
@@ -45,8 +47,8 @@ record EnvtestRelease(String url, String sha512) {
         }
         String tag = "envtest-" + VERSION;
         return new EnvtestRelease(
-                "https://github.com/kubernetes-sigs/controller-tools/releases/download/" + tag + "/" + tag + "-" + platform
-                        + ".tar.gz",
+                "https://github.com/kubernetes-sigs/controller-tools/releases/download/" + tag + "/" + tag + "-"
+                        + platform + ".tar.gz",
                 sha512);
     }
 
@@ -58,10 +60,12 @@ record EnvtestRelease(String url, String sha512) {
                 HashingSink digest = HashingSink.sha512(Okio.blackhole())) {
             content.readAll(digest);
             if (!digest.hash().hex().equals(sha512)) {
-                throw new IOException("checksum mismatch: " + url + " is not the archive that this version of settle pins");
+                throw new IOException(
+                        "checksum mismatch: " + url + " is not the archive that this version of settle pins");
             }
         }
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(new GZIPInputStream(Files.newInputStream(archive)))) {
+        try (TarArchiveInputStream tar =
+                new TarArchiveInputStream(new GZIPInputStream(Files.newInputStream(archive)))) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 String name = entry.getName().substring(entry.getName().lastIndexOf('/') + 1);
                 if (Binaries.FETCHED.contains(name)) {

@@ -21,7 +21,9 @@ final class Folders {
     private static Path base(Map<String, String> environment, String variable, String belowHome) {
         String chosen = environment.getOrDefault(variable, "");
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-        return (chosen.isEmpty() ? Path.of(home, belowHome) : Path.of(chosen)).resolve("settle").toAbsolutePath();
+        return (chosen.isEmpty() ? Path.of(home, belowHome) : Path.of(chosen))
+                .resolve("settle")
+                .toAbsolutePath();
     }
 
     /** Deletes a folder with all that is in it, following no link. */

@@ -58,7 +58,10 @@ record Identity(String certificatePem, String keyPem, SSLContext tls, X509TrustM
             tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
             X509TrustManager onlyItself = (X509TrustManager) trust.getTrustManagers()[0];
             return new Identity(
-                    pem("CERTIFICATE", encoded), pem("PRIVATE KEY", key.getPrivate().getEncoded()), tls, onlyItself);
+                    pem("CERTIFICATE", encoded),
+                    pem("PRIVATE KEY", key.getPrivate().getEncoded()),
+                    tls,
+                    onlyItself);
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot make a certificate: " + e.getMessage(), e);
         }
@@ -83,7 +86,10 @@ record Identity(String certificatePem, String keyPem, SSLContext tls, X509TrustM
     }
 
     private static byte[] time(ZonedDateTime time) {
-        return der(0x17, ascii(DateTimeFormatter.ofPattern("yyMMddHHmmss'Z'", Locale.ROOT).format(time)));
+        return der(
+                0x17,
+                ascii(DateTimeFormatter.ofPattern("yyMMddHHmmss'Z'", Locale.ROOT)
+                        .format(time)));
     }
 
     private static byte[] der(int tag, byte[]... parts) {

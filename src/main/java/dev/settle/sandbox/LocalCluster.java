@@ -23,7 +23,8 @@ public final class LocalCluster implements Closeable {
         this.folder = folder;
         this.binaries = binaries;
         this.controlPlane = new ControlPlane(binaries, identity, folder);
-        this.simulation = new Simulation(controlPlane.api(), folder, agents, controlPlane::kubeconfigFor, identity.tls());
+        this.simulation =
+                new Simulation(controlPlane.api(), folder, agents, controlPlane::kubeconfigFor, identity.tls());
     }
 
     /**
@@ -72,7 +73,8 @@ public final class LocalCluster implements Closeable {
 
     public void addNodes(List<KubeObject> nodes) {
         String version = api().getJson("/version").path("gitVersion").asText();
-        nodes.parallelStream().forEach(node -> api().create(SandboxNodes.joining(node, version, simulation.kubeletPort())));
+        nodes.parallelStream()
+                .forEach(node -> api().create(SandboxNodes.joining(node, version, simulation.kubeletPort())));
     }
 
     @Override

@@ -41,7 +41,8 @@ final class Processes {
     static ProcessBuilder detached(List<String> command, Path log) {
         List<String> words = new ArrayList<>(find("setsid", System.getenv())
                 .map(setsid -> List.of(setsid.toString()))
-                .or(() -> find("perl", System.getenv()).map(perl -> List.of(perl.toString(), "-e", "setpgrp; exec @ARGV")))
+                .or(() -> find("perl", System.getenv())
+                        .map(perl -> List.of(perl.toString(), "-e", "setpgrp; exec @ARGV")))
                 .orElse(List.of()));
         words.addAll(command);
         return logged(words, log);
@@ -66,7 +67,9 @@ final class Processes {
 
     /** The last lines of a log, for an error message. */
     static String tail(Path log) throws IOException {
-        List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8).lines().toList();
+        List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
+                .lines()
+                .toList();
         return String.join("\n", lines.subList(Math.max(0, lines.size() - 5), lines.size()));
     }
 }

@@ -55,7 +55,8 @@ public final class SandboxHome {
                 throw alreadyUp();
             }
             Folders.delete(folder);
-            Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectory(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             LocalCluster cluster = Sandbox.start(folder, nodes, agents, environment, progress);
             Files.createSymbolicLink(folder.resolve("bin"), cluster.programs());
             byte[] id = String.valueOf(ProcessHandle.current().pid()).getBytes(StandardCharsets.UTF_8);

@@ -37,10 +37,14 @@ public final class SandboxNodes {
     public static KubeObject worker(String name) {
         Map<String, String> size = Map.of("cpu", "16", "memory", "64Gi", "ephemeral-storage", "200Gi", "pods", "110");
         ObjectNode status = Json.object(
-                "capacity", size,
-                "allocatable", size,
-                "conditions", List.of(Simulation.condition("Ready", true, "KubeletReady", "kubelet is posting ready status")),
-                "nodeInfo", Json.object(
+                "capacity",
+                size,
+                "allocatable",
+                size,
+                "conditions",
+                List.of(Simulation.condition("Ready", true, "KubeletReady", "kubelet is posting ready status")),
+                "nodeInfo",
+                Json.object(
                         "operatingSystem", "linux",
                         "architecture", "amd64",
                         "osImage", "settle sandbox",
@@ -60,9 +64,10 @@ public final class SandboxNodes {
         status.remove("images");
         status.withObjectProperty("nodeInfo").putIfAbsent("kubeletVersion", Json.tree(kubeletVersion));
         status.setAll(Json.object(
-                "addresses", List.of(
-                        Map.of("type", "InternalIP", "address", "127.0.0.1"),
-                        Map.of("type", "Hostname", "address", node.name())),
+                "addresses",
+                        List.of(
+                                Map.of("type", "InternalIP", "address", "127.0.0.1"),
+                                Map.of("type", "Hostname", "address", node.name())),
                 "daemonEndpoints", Map.of("kubeletEndpoint", Map.of("Port", kubeletPort))));
         return KubeObject.of(Kind.NODE.ref("", node.name()), "spec", node.json().get("spec"), "status", status)
                 .withLabels(node.labels())

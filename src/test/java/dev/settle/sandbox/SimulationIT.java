@@ -60,7 +60,8 @@ class SimulationIT {
         KubeObject pod = onlyPod();
         assertThat(pod.annotation(Simulation.SIMULATED)).contains("true");
         assertThat(pod.text("/spec/nodeName")).startsWith("worker-");
-        assertThat(cluster.get(Kind.NODE.ref("", "worker-1")).annotation(Simulation.SIMULATED)).contains("true");
+        assertThat(cluster.get(Kind.NODE.ref("", "worker-1")).annotation(Simulation.SIMULATED))
+                .contains("true");
     }
 
     @Test
@@ -71,7 +72,8 @@ class SimulationIT {
             host.log("written");
             return "noted " + note.text();
         }));
-        Ref job = start("agent", AgentPod.onNode("worker-2", "image", "note", new Note("$(HOME)"), List.of()), Map.of());
+        Ref job =
+                start("agent", AgentPod.onNode("worker-2", "image", "note", new Note("$(HOME)"), List.of()), Map.of());
 
         cluster.awaitObject(job, found -> found.is("Complete"));
 
@@ -87,17 +89,22 @@ class SimulationIT {
 
     @Test
     void anAgentInAPodGetsItsSecretsAndOnlyItsServiceAccountsRights() {
-        api.create(KubeObject.of(Kind.SECRET.ref(cluster.namespace(), "login"), "stringData", Map.of("word", "sesame")));
+        api.create(
+                KubeObject.of(Kind.SECRET.ref(cluster.namespace(), "login"), "stringData", Map.of("word", "sesame")));
         cluster.addAgent(new NoteAgent("note", Note.class, (note, host) -> {
-            try (Api own = new Api(Login.connect(Login.Options.of(Path.of(host.environment().get("KUBECONFIG")))))) {
+            try (Api own = new Api(
+                    Login.connect(Login.Options.of(Path.of(host.environment().get("KUBECONFIG")))))) {
                 return "listed " + own.list(Source.of(Kind.SECRET)).size();
             } catch (ApiException e) {
-                return host.environment().get("WORD") + " " + Files.readString(host.path("/login/word")) + " " + e.code();
+                return host.environment().get("WORD") + " " + Files.readString(host.path("/login/word")) + " "
+                        + e.code();
             }
         }));
         ObjectNode container = AgentPod.container("image", "note", new Note(""));
-        container.withArrayProperty("env")
-                .add(Json.object("name", "WORD", "valueFrom", Map.of("secretKeyRef", Map.of("name", "login", "key", "word"))));
+        container
+                .withArrayProperty("env")
+                .add(Json.object(
+                        "name", "WORD", "valueFrom", Map.of("secretKeyRef", Map.of("name", "login", "key", "word"))));
         container.set("volumeMounts", Json.tree(List.of(Map.of("name", "login", "mountPath", "/login"))));
         Object volumes = List.of(Map.of("name", "login", "secret", Map.of("secretName", "login")));
         Ref job = start("agent", Json.object("containers", List.of(container), "volumes", volumes), Map.of());
@@ -118,7 +125,8 @@ class SimulationIT {
         assertThat(pods()).hasSize(3).allSatisfy(pod -> {
             assertThat(pod.at(ENDED + "/exitCode").asInt()).isEqualTo(3);
             assertThat(pod.annotation(Simulation.SIMULATED)).isEmpty();
-            assertThat(new PodLog(pod.ref(), pod.uid(), "main", 2, 100).ask(api)).isEqualTo("two\nthree");
+            assertThat(new PodLog(pod.ref(), pod.uid(), "main", 2, 100).ask(api))
+                    .isEqualTo("two\nthree");
         });
     }
 
@@ -135,14 +143,19 @@ class SimulationIT {
         hold.release();
         api.patch(job, "", Json.object("spec", Map.of("suspend", false)));
 
-        assertThat(cluster.awaitObject(job, found -> found.is("Complete")).at("/status/failed").asInt()).isZero();
+        assertThat(cluster.awaitObject(job, found -> found.is("Complete"))
+                        .at("/status/failed")
+                        .asInt())
+                .isZero();
     }
 
     @Test
     void deadlinesEndPodsAndJobs() {
         cluster.script(pod -> true, Behaviour.waiting("ImagePullBackOff", "no such image"));
         Ref byJob = start("job", userPod(), Map.of("activeDeadlineSeconds", 1));
-        Ref byPod = api.create(Jobs.of(Kind.JOB.ref(cluster.namespace(), "pod"), Map.of(), userPod(), Duration.ofSeconds(1), null)).ref();
+        Ref byPod = api.create(Jobs.of(
+                        Kind.JOB.ref(cluster.namespace(), "pod"), Map.of(), userPod(), Duration.ofSeconds(1), null))
+                .ref();
 
         KubeObject late = cluster.awaitObject(byJob, found -> found.is("Failed"));
         cluster.awaitObject(byPod, found -> found.is("Failed"));
@@ -150,7 +163,8 @@ class SimulationIT {
         assertThat(late.condition("Failed").orElseThrow().reason()).isEqualTo("DeadlineExceeded");
         eventually().until(() -> pods().size() == 1);
         assertThat(onlyPod().text("/status/reason")).isEqualTo("DeadlineExceeded");
-        assertThat(onlyPod().text("/status/containerStatuses/0/state/waiting/reason")).isEqualTo("ImagePullBackOff");
+        assertThat(onlyPod().text("/status/containerStatuses/0/state/waiting/reason"))
+                .isEqualTo("ImagePullBackOff");
     }
 
     @Test
@@ -166,9 +180,15 @@ class SimulationIT {
     @Test
     void aPodWaitsForANodeThatSuitsItAndCanBeEvicted() {
         ObjectNode spec = userPod().set("nodeSelector", Json.object("gpu", "yes"));
-        Ref pod = api.create(KubeObject.of(Kind.POD.ref(cluster.namespace(), "server"), "spec", spec)).ref();
-        KubeObject waiting = cluster.awaitObject(pod, found -> found.condition("PodScheduled").filter(it -> it.message().startsWith("0/3")).isPresent());
-        assertThat(waiting.condition("PodScheduled").orElseThrow().message()).contains("2 node(s) didn't match", "untolerated taint");
+        Ref pod = api.create(KubeObject.of(Kind.POD.ref(cluster.namespace(), "server"), "spec", spec))
+                .ref();
+        KubeObject waiting = cluster.awaitObject(
+                pod,
+                found -> found.condition("PodScheduled")
+                        .filter(it -> it.message().startsWith("0/3"))
+                        .isPresent());
+        assertThat(waiting.condition("PodScheduled").orElseThrow().message())
+                .contains("2 node(s) didn't match", "untolerated taint");
 
         cluster.label("worker-2", Map.of("gpu", "yes"));
         KubeObject running = cluster.awaitObject(pod, found -> found.is("Ready"));
@@ -182,29 +202,55 @@ class SimulationIT {
     void aPodThatTheServerRefusesIsExplainedInAnEvent() {
         start("refused", userPod().put("serviceAccountName", "absent"), Map.of());
 
-        eventually().untilAsserted(() -> assertThat(api.list(Source.of(Kind.EVENT).in(cluster.namespace())))
-                .extracting(event -> event.text("/reason") + ": " + event.text("/message"))
-                .singleElement()
-                .asString()
-                .contains("FailedCreate", "absent"));
+        eventually()
+                .untilAsserted(() -> assertThat(api.list(Source.of(Kind.EVENT).in(cluster.namespace())))
+                        .extracting(event -> event.text("/reason") + ": " + event.text("/message"))
+                        .singleElement()
+                        .asString()
+                        .contains("FailedCreate", "absent"));
     }
 
     @Test
     void dependentsGoWithACustomOwnerUnlessTheyAreOrphaned() {
         Kind widget = new Kind("sandbox.test", "v1", "Widget", "widgets", false);
         Object version = Json.object(
-                "name", "v1", "served", true, "storage", true, "schema", Map.of("openAPIV3Schema", Map.of("type", "object")));
-        Ref crd = api.apply(KubeObject.of(Kind.CRD.ref("", widget.resource()), "spec", Json.object(
-                "group", widget.group(), "scope", "Cluster", "versions", List.of(version),
-                "names", Map.of("kind", "Widget", "plural", "widgets"))), false).ref();
+                "name",
+                "v1",
+                "served",
+                true,
+                "storage",
+                true,
+                "schema",
+                Map.of("openAPIV3Schema", Map.of("type", "object")));
+        Ref crd = api.apply(
+                        KubeObject.of(
+                                Kind.CRD.ref("", widget.resource()),
+                                "spec",
+                                Json.object(
+                                        "group",
+                                        widget.group(),
+                                        "scope",
+                                        "Cluster",
+                                        "versions",
+                                        List.of(version),
+                                        "names",
+                                        Map.of("kind", "Widget", "plural", "widgets"))),
+                        false)
+                .ref();
         cluster.awaitObject(crd, found -> found.is("Established"));
 
         for (String policy : List.of("Background", "Foreground", "Orphan")) {
-            KubeObject owner = eventually().ignoreExceptions().until(() -> api.create(KubeObject.of(widget.ref("", "owner"))), made -> true);
-            Ref child = api.create(KubeObject.of(Kind.CONFIG_MAP.ref(cluster.namespace(), "child")).ownedBy(owner)).ref();
+            KubeObject owner = eventually()
+                    .ignoreExceptions()
+                    .until(() -> api.create(KubeObject.of(widget.ref("", "owner"))), made -> true);
+            Ref child = api.create(KubeObject.of(Kind.CONFIG_MAP.ref(cluster.namespace(), "child"))
+                            .ownedBy(owner))
+                    .ref();
             // The collector must know of the child, as a real one must, before it is asked to orphan it.
             KubeObject stray = KubeObject.of(Kind.CONFIG_MAP.ref(cluster.namespace(), "stray"));
-            cluster.awaitGone(api.create(stray.ownedBy(cluster.get(Kind.NODE.ref("", "worker-1")).withMetadata("uid", "other"))).ref());
+            cluster.awaitGone(api.create(stray.ownedBy(
+                            cluster.get(Kind.NODE.ref("", "worker-1")).withMetadata("uid", "other")))
+                    .ref());
 
             api.send("DELETE", owner.ref(), "", Json.object("propagationPolicy", policy));
 
@@ -221,7 +267,8 @@ class SimulationIT {
 
     @Test
     void aDeletedNamespaceIsEmptiedAndGoes() {
-        Ref pod = api.create(KubeObject.of(Kind.POD.ref(cluster.namespace(), "server"), "spec", userPod())).ref();
+        Ref pod = api.create(KubeObject.of(Kind.POD.ref(cluster.namespace(), "server"), "spec", userPod()))
+                .ref();
         cluster.awaitObject(pod, found -> found.is("Ready"));
         Ref namespace = Kind.NAMESPACE.ref("", cluster.namespace());
 
@@ -260,7 +307,8 @@ class SimulationIT {
     private Ref start(String name, ObjectNode pod, Map<String, Object> settings) {
         ObjectNode spec = Json.object("backoffLimit", 0, "template", Map.of("spec", pod.put("restartPolicy", "Never")));
         settings.forEach((key, value) -> spec.set(key, Json.tree(value)));
-        return api.create(KubeObject.of(Kind.JOB.ref(cluster.namespace(), name), "spec", spec)).ref();
+        return api.create(KubeObject.of(Kind.JOB.ref(cluster.namespace(), name), "spec", spec))
+                .ref();
     }
 
     private static ObjectNode userPod() {

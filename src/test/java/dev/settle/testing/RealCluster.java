@@ -24,7 +24,8 @@ import java.util.UUID;
 public final class RealCluster implements AutoCloseable {
     private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 
-    private final Path kubeconfig = Path.of(required("SETTLE_E2E_KUBECONFIG", "the kubeconfig of a cluster that may be damaged"));
+    private final Path kubeconfig =
+            Path.of(required("SETTLE_E2E_KUBECONFIG", "the kubeconfig of a cluster that may be damaged"));
     private final Api api = new Api(Login.connect(Login.Options.of(kubeconfig)));
     private final List<KubeObject> namespaces = new ArrayList<>();
 
@@ -60,7 +61,9 @@ public final class RealCluster implements AutoCloseable {
     public String newNamespace() {
         String name = "settle-e2e-" + UUID.randomUUID().toString().substring(0, 8);
         namespaces.add(api.create(KubeObject.of(Kind.NAMESPACE.ref("", name))));
-        TestCluster.eventually().until(() -> api.get(Simulation.SERVICE_ACCOUNT.ref(name, "default")).isPresent());
+        TestCluster.eventually()
+                .until(() ->
+                        api.get(Simulation.SERVICE_ACCOUNT.ref(name, "default")).isPresent());
         return name;
     }
 
@@ -85,7 +88,9 @@ public final class RealCluster implements AutoCloseable {
 
     public byte[] bytesFrom(String node, String... command) {
         try {
-            Process process = onNode(node, command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            Process process = onNode(node, command)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
             process.getOutputStream().close();
             byte[] output = process.getInputStream().readAllBytes();
             int code = process.onExit().join().exitValue();
@@ -111,7 +116,8 @@ public final class RealCluster implements AutoCloseable {
     }
 
     private static ProcessBuilder onNode(String node, String... command) {
-        String prefix = required("SETTLE_E2E_NODE_EXEC", "a command that takes a node's name and a command to run there");
+        String prefix =
+                required("SETTLE_E2E_NODE_EXEC", "a command that takes a node's name and a command to run there");
         List<String> words = new ArrayList<>(List.of(prefix.strip().split("\\s+", -1)));
         words.add(node);
         words.addAll(List.of(command));

@@ -22,8 +22,13 @@ import org.apache.commons.io.file.PathUtils;
 /** Empties the shared cluster between tests, whatever finalizers stand in the way. */
 final class Sweep {
     private static final Fields METADATA = Fields.of();
-    private static final Fields DEFINITION =
-            Fields.of("spec.group", "spec.names", "spec.scope", "spec.versions.name", "spec.versions.served", "status.conditions");
+    private static final Fields DEFINITION = Fields.of(
+            "spec.group",
+            "spec.names",
+            "spec.scope",
+            "spec.versions.name",
+            "spec.versions.served",
+            "status.conditions");
     private static final Selector NOT_BUILT_IN = Selector.parse("!kubernetes.io/bootstrapping");
     private static final String RBAC = "rbac.authorization.k8s.io";
     private static final String ADMISSION = "admissionregistration.k8s.io";
@@ -34,16 +39,26 @@ final class Sweep {
     static Set<String> clear(LocalCluster cluster) throws IOException {
         Api api = cluster.api();
         List<Source> sources = new ArrayList<>(List.of(
-                Source.of(new Kind(ADMISSION, "v1", "ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings", false)),
-                Source.of(new Kind(ADMISSION, "v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", false))));
+                Source.of(new Kind(
+                        ADMISSION,
+                        "v1",
+                        "ValidatingAdmissionPolicyBinding",
+                        "validatingadmissionpolicybindings",
+                        false)),
+                Source.of(new Kind(
+                        ADMISSION, "v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", false))));
         api.list(Source.of(Kind.CRD).keeping(DEFINITION))
                 .forEach(crd -> ServedKinds.of(crd).map(Source::of).ifPresent(sources::add));
         List.of(Kind.JOB, Kind.POD, Kind.NODE, Kind.RUNTIME_CLASS).forEach(kind -> sources.add(Source.of(kind)));
-        List.of(Kind.EVENT, Kind.LEASE, Kind.CONFIG_MAP, Kind.SECRET).forEach(kind -> sources.add(Source.of(kind).in("default")));
-        sources.add(Source.of(new Kind(RBAC, "v1", "ClusterRoleBinding", "clusterrolebindings", false)).labelled(NOT_BUILT_IN));
-        sources.add(Source.of(new Kind(RBAC, "v1", "ClusterRole", "clusterroles", false)).labelled(NOT_BUILT_IN));
+        List.of(Kind.EVENT, Kind.LEASE, Kind.CONFIG_MAP, Kind.SECRET)
+                .forEach(kind -> sources.add(Source.of(kind).in("default")));
+        sources.add(Source.of(new Kind(RBAC, "v1", "ClusterRoleBinding", "clusterrolebindings", false))
+                .labelled(NOT_BUILT_IN));
+        sources.add(Source.of(new Kind(RBAC, "v1", "ClusterRole", "clusterroles", false))
+                .labelled(NOT_BUILT_IN));
         Source namespaces = Source.of(Kind.NAMESPACE)
-                .labelled(Selector.parse("kubernetes.io/metadata.name notin (default,kube-system,kube-public,kube-node-lease)"));
+                .labelled(Selector.parse(
+                        "kubernetes.io/metadata.name notin (default,kube-system,kube-public,kube-node-lease)"));
         sources.add(namespaces);
 
         Set<String> jobs = new HashSet<>();
@@ -68,7 +83,8 @@ final class Sweep {
             ServedKinds.of(crd).ifPresent(kind -> api.list(Source.of(kind)).forEach(object -> force(api, object)));
             api.delete(crd, false);
         }
-        TestCluster.eventually().until(() -> api.list(Source.of(Kind.CRD).keeping(METADATA)).isEmpty());
+        TestCluster.eventually()
+                .until(() -> api.list(Source.of(Kind.CRD).keeping(METADATA)).isEmpty());
         api.discovery().forget();
     }
 
@@ -77,7 +93,11 @@ final class Sweep {
             if (!object.finalizers().isEmpty()) {
                 api.patch(object.ref(), "", Json.object("metadata", Map.of("finalizers", Json.REMOVE)));
             }
-            api.send("DELETE", object.ref(), "", Json.object("gracePeriodSeconds", 0, "propagationPolicy", "Background"));
+            api.send(
+                    "DELETE",
+                    object.ref(),
+                    "",
+                    Json.object("gracePeriodSeconds", 0, "propagationPolicy", "Background"));
         } catch (ApiException e) {
             if (!e.isNotFound() && !e.isConflict()) {
                 throw e;

@@ -98,7 +98,9 @@ public final class TestCluster {
         return Map.of(
                 "KUBECONFIG", kubeconfig.toString(),
                 "SETTLE_AGENT_IMAGE", Sandbox.AGENT_IMAGE,
-                "HOME", io(() -> Files.createDirectories(SHARED.folder().resolve(namespace))).toString());
+                "HOME",
+                        io(() -> Files.createDirectories(SHARED.folder().resolve(namespace)))
+                                .toString());
     }
 
     public String namespace() {
@@ -122,7 +124,9 @@ public final class TestCluster {
 
     /** Waits until the object exists and passes the test. */
     public KubeObject awaitObject(Ref ref, Predicate<KubeObject> test) {
-        return eventually().until(() -> api().get(ref), found -> found.filter(test).isPresent()).orElseThrow();
+        return eventually()
+                .until(() -> api().get(ref), found -> found.filter(test).isPresent())
+                .orElseThrow();
     }
 
     public void awaitGone(Ref ref) {
@@ -184,7 +188,8 @@ public final class TestCluster {
     /** Every Job that was created in this test, deleted ones too, in order and as first seen. */
     public List<KubeObject> jobsCreated() {
         // A watch keeps order, so once it has shown this Job it has shown all earlier ones.
-        JsonNode pod = Json.object("restartPolicy", "Never", "containers", List.of(Map.of("name", "c", "image", "none")));
+        JsonNode pod =
+                Json.object("restartPolicy", "Never", "containers", List.of(Map.of("name", "c", "image", "none")));
         JsonNode spec = Json.object("managedBy", "settle.dev/nobody", "suspend", true, "template", Map.of("spec", pod));
         KubeObject marker = api().create(KubeObject.of(Kind.JOB.ref("kube-public", "marker"), "spec", spec));
         eventually().until(() -> JOBS.containsKey(marker.uid()));
@@ -243,14 +248,31 @@ public final class TestCluster {
         api().create(KubeObject.of(role.ref(namespace, account), "rules", rules));
         api().create(KubeObject.of(
                 binding.ref(namespace, account),
-                "roleRef", Map.of("apiGroup", RBAC, "kind", role.name(), "name", account),
-                "subjects", List.of(Map.of("kind", "ServiceAccount", "namespace", namespace, "name", account))));
+                "roleRef",
+                Map.of("apiGroup", RBAC, "kind", role.name(), "name", account),
+                "subjects",
+                List.of(Map.of("kind", "ServiceAccount", "namespace", namespace, "name", account))));
         JsonNode rule = rules.get(0);
         JsonNode asked = Json.object(
-                "namespace", role.namespaced() ? namespace : "", "group", rule.at("/apiGroups/0"),
-                "resource", rule.at("/resources/0"), "verb", rule.at("/verbs/0"), "name", rule.at("/resourceNames/0").asText());
-        KubeObject review = new KubeObject(ACCESS_REVIEW, Json.object(
-                "spec", Json.object("user", "system:serviceaccount:" + namespace + ":" + account, "resourceAttributes", asked)));
+                "namespace",
+                role.namespaced() ? namespace : "",
+                "group",
+                rule.at("/apiGroups/0"),
+                "resource",
+                rule.at("/resources/0"),
+                "verb",
+                rule.at("/verbs/0"),
+                "name",
+                rule.at("/resourceNames/0").asText());
+        KubeObject review = new KubeObject(
+                ACCESS_REVIEW,
+                Json.object(
+                        "spec",
+                        Json.object(
+                                "user",
+                                "system:serviceaccount:" + namespace + ":" + account,
+                                "resourceAttributes",
+                                asked)));
         eventually().until(() -> api().create(review).at("/status/allowed").asBoolean());
     }
 
@@ -263,17 +285,19 @@ public final class TestCluster {
     }
 
     private static Path save(String kubeconfig) {
-        return io(() -> Files.writeString(SHARED.folder().resolve("kubeconfig-" + NAMES.incrementAndGet()), kubeconfig));
+        return io(
+                () -> Files.writeString(SHARED.folder().resolve("kubeconfig-" + NAMES.incrementAndGet()), kubeconfig));
     }
 
     private static LocalCluster start() {
-        LocalCluster cluster = io(() ->
-                LocalCluster.start(Files.createTempDirectory("settle-test-"), AGENTS, System.getenv(), System.err::println));
+        LocalCluster cluster = io(() -> LocalCluster.start(
+                Files.createTempDirectory("settle-test-"), AGENTS, System.getenv(), System.err::println));
         cluster.simulation().onJob(job -> JOBS.putIfAbsent(job.uid(), job));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> io(() -> {
-            cluster.close();
-            return null;
-        })));
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> io(() -> {
+                    cluster.close();
+                    return null;
+                })));
         return cluster;
     }
 

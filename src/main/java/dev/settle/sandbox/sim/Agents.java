@@ -22,9 +22,7 @@ import java.util.stream.Collectors;
 /** Really runs the containers whose arguments are {@code agent NAME}, in this process and against a folder. */
 final class Agents {
     /** What a fresh kubeadm node has, as far as agents look. */
-    private static final Map<String, String> NODE_FILES = Map.of(
-            "etc/containerd/config.toml",
-            """
+    private static final Map<String, String> NODE_FILES = Map.of("etc/containerd/config.toml", """
             version = 2
 
             [plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
@@ -91,16 +89,20 @@ final class Agents {
             Map<String, String> environment = inputs.environment();
             Path root = onNode
                     ? nodeFolder(pod.text("/spec/nodeName"))
-                    : Files.createDirectories(folder.resolve("pods").resolve(pod.namespace()).resolve(pod.name()));
+                    : Files.createDirectories(
+                            folder.resolve("pods").resolve(pod.namespace()).resolve(pod.name()));
             if (!onNode && pod.at("/spec/automountServiceAccountToken").asBoolean(true)) {
                 String login = logins.kubeconfig(pod.namespace(), pod.text("/spec/serviceAccountName"));
-                environment.put("KUBECONFIG", Files.writeString(root.resolve("kubeconfig"), login).toString());
+                environment.put(
+                        "KUBECONFIG",
+                        Files.writeString(root.resolve("kubeconfig"), login).toString());
             }
             FolderHost host = new FolderHost(root, environment);
             if (!onNode) {
                 inputs.mountVolumes(host);
             }
-            AgentRunner.Result result = AgentRunner.run(agents, container.at("/args/1").asText(), host);
+            AgentRunner.Result result =
+                    AgentRunner.run(agents, container.at("/args/1").asText(), host);
             Behaviour.Exit exit = result.exitCode() == 0
                     ? Behaviour.succeed(result.report())
                     : Behaviour.fail(result.exitCode(), result.report());

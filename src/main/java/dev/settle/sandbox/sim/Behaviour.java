@@ -51,7 +51,8 @@ public sealed interface Behaviour {
     }
 
     /** Many containers may share one hold. Those that come after its release pass straight through. */
-    record Hold(String waitingReason, String message, String log, CompletableFuture<Behaviour> next) implements Behaviour {
+    record Hold(String waitingReason, String message, String log, CompletableFuture<Behaviour> next)
+            implements Behaviour {
         public Hold logging(String text) {
             return new Hold(waitingReason, message, text, next);
         }

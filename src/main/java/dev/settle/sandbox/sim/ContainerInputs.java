@@ -92,7 +92,8 @@ record ContainerInputs(Api api, KubeObject pod, JsonNode container) {
         } else if (from.has("configMapKeyRef")) {
             return key(Kind.CONFIG_MAP, from.path("configMapKeyRef"));
         }
-        return Optional.of(pod.text("/" + from.at("/fieldRef/fieldPath").asText().replace('.', '/')));
+        return Optional.of(
+                pod.text("/" + from.at("/fieldRef/fieldPath").asText().replace('.', '/')));
     }
 
     private Optional<String> key(Kind kind, JsonNode reference) throws IOException {
@@ -106,7 +107,9 @@ record ContainerInputs(Api api, KubeObject pod, JsonNode container) {
     }
 
     private Map<String, byte[]> data(Kind kind, JsonNode reference) throws IOException {
-        String name = reference.path(reference.has("secretName") ? "secretName" : "name").asText();
+        String name = reference
+                .path(reference.has("secretName") ? "secretName" : "name")
+                .asText();
         Optional<KubeObject> found = api.get(kind.ref(pod.namespace(), name));
         if (found.isEmpty() && !reference.path("optional").asBoolean()) {
             throw new IOException(kind.singular() + " \"" + name + "\" not found");
@@ -114,7 +117,8 @@ record ContainerInputs(Api api, KubeObject pod, JsonNode container) {
         Map<String, byte[]> data = new HashMap<>();
         found.ifPresent(object -> {
             boolean secret = kind.equals(Kind.SECRET);
-            Json.strings(object.at("/data")).forEach((key, value) -> data.put(key, value.getBytes(StandardCharsets.UTF_8)));
+            Json.strings(object.at("/data"))
+                    .forEach((key, value) -> data.put(key, value.getBytes(StandardCharsets.UTF_8)));
             Json.strings(object.at(secret ? "/data" : "/binaryData"))
                     .forEach((key, value) -> data.put(key, Base64.getDecoder().decode(value)));
         });
@@ -123,8 +127,10 @@ record ContainerInputs(Api api, KubeObject pod, JsonNode container) {
 
     /** {@code $(NAME)} is an earlier variable, if there is one, and {@code $$} is a dollar sign. */
     private static String expand(String value, Map<String, String> earlier) {
-        return REFERENCE.matcher(value).replaceAll(match -> Matcher.quoteReplacement(
-                match.group(1) == null ? "$" : earlier.getOrDefault(match.group(1), match.group())));
+        return REFERENCE
+                .matcher(value)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        match.group(1) == null ? "$" : earlier.getOrDefault(match.group(1), match.group())));
     }
 
     private static String text(byte[] bytes) {

@@ -62,12 +62,14 @@ final class ContainerRun {
 
     void end(Behaviour.Exit exit) {
         run(exit.log());
-        state = Json.object("terminated", Json.object(
-                "exitCode", exit.code(),
-                "reason", exit.reason(),
-                "message", exit.message().isEmpty() ? null : exit.message(),
-                "startedAt", startedAt,
-                "finishedAt", Simulation.now()));
+        state = Json.object(
+                "terminated",
+                Json.object(
+                        "exitCode", exit.code(),
+                        "reason", exit.reason(),
+                        "message", exit.message().isEmpty() ? null : exit.message(),
+                        "startedAt", startedAt,
+                        "finishedAt", Simulation.now()));
     }
 
     ObjectNode status() {

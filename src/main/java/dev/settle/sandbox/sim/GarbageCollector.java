@@ -24,7 +24,12 @@ final class GarbageCollector {
     private static final String ORPHAN = "orphan";
     private static final Fields METADATA = Fields.of();
     private static final Fields DEFINITION = Fields.of(
-            "spec.group", "spec.names", "spec.scope", "spec.versions.name", "spec.versions.served", "status.conditions");
+            "spec.group",
+            "spec.names",
+            "spec.scope",
+            "spec.versions.name",
+            "spec.versions.served",
+            "status.conditions");
 
     private final Api api;
     private final Loop loop;
@@ -39,9 +44,11 @@ final class GarbageCollector {
     /** @param shared mirrors that others start and stop */
     GarbageCollector(Api api, List<Mirror> shared, ScheduledExecutorService workers) {
         this.api = api;
-        this.loop = new Loop(workers, ref -> Optional.ofNullable(mirrors.get(ref.kind().resource()))
-                .flatMap(mirror -> mirror.get(ref))
-                .ifPresent(this::pass));
+        this.loop = new Loop(
+                workers,
+                ref -> Optional.ofNullable(mirrors.get(ref.kind().resource()))
+                        .flatMap(mirror -> mirror.get(ref))
+                        .ifPresent(this::pass));
         shared.forEach(this::follow);
     }
 
@@ -85,43 +92,58 @@ final class GarbageCollector {
         Set<String> owners = gone ? Set.of() : ownerUids(object);
         for (String owner : old == null ? Set.<String>of() : ownerUids(old)) {
             Set<String> dependents = dependentsByUid.get(owner);
-            if (dependents != null && !owners.contains(owner) && dependents.remove(object.uid()) && dependents.isEmpty()) {
+            if (dependents != null
+                    && !owners.contains(owner)
+                    && dependents.remove(object.uid())
+                    && dependents.isEmpty()) {
                 dependentsByUid.remove(owner);
                 deleted.remove(owner);
                 known(owner).filter(KubeObject::terminating).ifPresent(waiting -> loop.wake(waiting.ref()));
             }
         }
-        owners.forEach(owner -> dependentsByUid.computeIfAbsent(owner, uid -> new HashSet<>()).add(object.uid()));
+        owners.forEach(owner ->
+                dependentsByUid.computeIfAbsent(owner, uid -> new HashSet<>()).add(object.uid()));
         if (gone && dependentsByUid.containsKey(object.uid())) {
             deleted.add(object.uid());
         }
         if (gone || object.terminating()) {
             dependents(object).forEach(dependent -> loop.wake(dependent.ref()));
         }
-        if (object.terminating() || owners.stream().anyMatch(owner -> known(owner).map(KubeObject::terminating).orElse(true))) {
+        if (object.terminating()
+                || owners.stream()
+                        .anyMatch(owner ->
+                                known(owner).map(KubeObject::terminating).orElse(true))) {
             loop.wake(object.ref());
         }
     }
 
     private void pass(KubeObject object) {
         List<JsonNode> references = Json.items(object.at("/metadata/ownerReferences"));
-        List<JsonNode> kept = references.stream().filter(reference -> !isFinalizing(reference, ORPHAN)).toList();
-        List<String> finalizers =
-                object.finalizers().stream().filter(name -> !name.equals(FOREGROUND) && !name.equals(ORPHAN)).toList();
+        List<JsonNode> kept = references.stream()
+                .filter(reference -> !isFinalizing(reference, ORPHAN))
+                .toList();
+        List<String> finalizers = object.finalizers().stream()
+                .filter(name -> !name.equals(FOREGROUND) && !name.equals(ORPHAN))
+                .toList();
         if (kept.size() < references.size()) {
             replace(object, "ownerReferences", kept);
         } else if (object.terminating()) {
-            if (finalizers.size() < object.finalizers().size() && dependents(object).isEmpty()) {
+            if (finalizers.size() < object.finalizers().size()
+                    && dependents(object).isEmpty()) {
                 replace(object, "finalizers", finalizers);
             }
-        } else if (!references.isEmpty() && references.stream().allMatch(reference -> isGoing(reference, object.namespace()))) {
+        } else if (!references.isEmpty()
+                && references.stream().allMatch(reference -> isGoing(reference, object.namespace()))) {
             // Only the version that was judged: a newer one may have another owner.
             api.delete(object, true);
         }
     }
 
     private void replace(KubeObject object, String field, List<?> values) {
-        api.patch(object.ref(), "", Json.object("metadata", Json.object("resourceVersion", object.resourceVersion(), field, values)));
+        api.patch(
+                object.ref(),
+                "",
+                Json.object("metadata", Json.object("resourceVersion", object.resourceVersion(), field, values)));
     }
 
     private boolean isFinalizing(JsonNode reference, String finalizer) {
@@ -139,10 +161,13 @@ final class GarbageCollector {
         }
         // The owner's watch may only be behind.
         Optional<Ref> owner = api.discovery()
-                .kind(reference.path("apiVersion").asText(), reference.path("kind").asText())
+                .kind(
+                        reference.path("apiVersion").asText(),
+                        reference.path("kind").asText())
                 .filter(kind -> !kind.namespaced() || !namespace.isEmpty())
                 .map(kind -> kind.ref(namespace, reference.path("name").asText()));
-        return owner.isPresent() && api.get(owner.get()).filter(found -> found.uid().equals(uid)).isEmpty();
+        return owner.isPresent()
+                && api.get(owner.get()).filter(found -> found.uid().equals(uid)).isEmpty();
     }
 
     private synchronized Optional<KubeObject> known(String uid) {
@@ -150,7 +175,9 @@ final class GarbageCollector {
     }
 
     private synchronized List<KubeObject> dependents(KubeObject owner) {
-        return dependentsByUid.getOrDefault(owner.uid(), Set.of()).stream().flatMap(uid -> known(uid).stream()).toList();
+        return dependentsByUid.getOrDefault(owner.uid(), Set.of()).stream()
+                .flatMap(uid -> known(uid).stream())
+                .toList();
     }
 
     private static Set<String> ownerUids(KubeObject object) {

@@ -33,7 +33,9 @@ final class JobController {
     JobController(Api api, Mirror jobs, Mirror pods, ScheduledExecutorService workers, BooleanSupplier enabled) {
         this.api = api;
         this.jobs = jobs;
-        this.loop = new Loop(workers, ref -> jobs.get(ref).filter(job -> enabled.getAsBoolean()).ifPresent(this::pass));
+        this.loop = new Loop(
+                workers,
+                ref -> jobs.get(ref).filter(job -> enabled.getAsBoolean()).ifPresent(this::pass));
         jobs.listen((job, gone) -> {
             if (gone) {
                 podsByJobUid.remove(job.uid());
@@ -63,10 +65,14 @@ final class JobController {
             return;
         } else if (end.isPresent()) {
             JsonNode ttl = job.at("/spec/ttlSecondsAfterFinished");
-            if (ttl.isNumber() && loop.hasPassed(job.ref(), end.get().since().orElse(job.created()).plusSeconds(ttl.asLong()))) {
+            if (ttl.isNumber()
+                    && loop.hasPassed(
+                            job.ref(), end.get().since().orElse(job.created()).plusSeconds(ttl.asLong()))) {
                 api.delete(job, false);
             }
-        } else if (job.at("/spec/managedBy").asText("kubernetes.io/job-controller").equals("kubernetes.io/job-controller")) {
+        } else if (job.at("/spec/managedBy")
+                .asText("kubernetes.io/job-controller")
+                .equals("kubernetes.io/job-controller")) {
             drive(job, pods);
         }
     }
@@ -88,8 +94,12 @@ final class JobController {
             count = pods.count(job);
         }
         ObjectNode status = status(job, count, verdict);
-        if (status.properties().stream().anyMatch(field -> differs(job.at("/status/" + field.getKey()), field.getValue()))) {
-            api.patch(job.ref(), "status", Json.object("metadata", Map.of("resourceVersion", job.resourceVersion()), "status", status));
+        if (status.properties().stream()
+                .anyMatch(field -> differs(job.at("/status/" + field.getKey()), field.getValue()))) {
+            api.patch(
+                    job.ref(),
+                    "status",
+                    Json.object("metadata", Map.of("resourceVersion", job.resourceVersion()), "status", status));
         }
         if (refusal.isPresent()) {
             throw refusal.get();
@@ -100,23 +110,30 @@ final class JobController {
     private static boolean differs(JsonNode stored, JsonNode wanted) {
         return wanted.isArray()
                 ? !stored.findValues("status").equals(wanted.findValues("status"))
-                : wanted.isNumber() ? stored.asInt() != wanted.asInt() : !stored.asText("").equals(wanted.asText(""));
+                : wanted.isNumber()
+                        ? stored.asInt() != wanted.asInt()
+                        : !stored.asText("").equals(wanted.asText(""));
     }
 
     private Optional<Verdict> verdict(KubeObject job, JobPods.Count count) {
         JsonNode completions = job.at("/spec/completions");
         JsonNode deadline = job.at("/spec/activeDeadlineSeconds");
-        Optional<Instant> started = Json.time(job.at("/status/startTime")).filter(time -> !job.at("/spec/suspend").asBoolean());
+        Optional<Instant> started = Json.time(job.at("/status/startTime"))
+                .filter(time -> !job.at("/spec/suspend").asBoolean());
         if (job.is("FailureTarget")) {
             return job.condition("FailureTarget").map(target -> new Verdict(false, target.reason(), target.message()));
-        } else if (completions.isNumber() ? count.succeeded() >= completions.asInt() : count.succeeded() > 0 && count.active().isEmpty()) {
+        } else if (completions.isNumber()
+                ? count.succeeded() >= completions.asInt()
+                : count.succeeded() > 0 && count.active().isEmpty()) {
             return Optional.of(new Verdict(true, "CompletionsReached", "Reached expected number of succeeded pods"));
         } else if (count.fatal().isPresent()) {
             return count.fatal().map(message -> new Verdict(false, "PodFailurePolicy", message));
         } else if (count.failed() > job.at("/spec/backoffLimit").asInt()) {
-            return Optional.of(new Verdict(false, "BackoffLimitExceeded", "Job has reached the specified backoff limit"));
+            return Optional.of(
+                    new Verdict(false, "BackoffLimitExceeded", "Job has reached the specified backoff limit"));
         }
-        return started.filter(time -> deadline.isNumber() && loop.hasPassed(job.ref(), time.plusSeconds(deadline.asLong())))
+        return started.filter(
+                        time -> deadline.isNumber() && loop.hasPassed(job.ref(), time.plusSeconds(deadline.asLong())))
                 .map(time -> new Verdict(false, "DeadlineExceeded", "Job was active longer than specified deadline"));
     }
 
@@ -131,7 +148,8 @@ final class JobController {
             } catch (ApiException e) {
                 if (e.isConflict()) {
                     api.get(pod.ref()).ifPresent(pods::created);
-                } else if (!e.isTransient() && !String.valueOf(e.getMessage()).contains("serviceaccount \"default\" not found")) {
+                } else if (!e.isTransient()
+                        && !String.valueOf(e.getMessage()).contains("serviceaccount \"default\" not found")) {
                     warn(job, "Error creating: " + e.getMessage());
                 }
                 return Optional.of(e);
@@ -142,16 +160,31 @@ final class JobController {
 
     private void warn(KubeObject job, String message) {
         ObjectNode about = Json.object(
-                "apiVersion", "batch/v1", "kind", "Job", "namespace", job.namespace(), "name", job.name(), "uid", job.uid());
+                "apiVersion",
+                "batch/v1",
+                "kind",
+                "Job",
+                "namespace",
+                job.namespace(),
+                "name",
+                job.name(),
+                "uid",
+                job.uid());
         api.apply(
                 KubeObject.of(
                         Kind.EVENT.ref(job.namespace(), job.name() + "." + job.uid()),
-                        "involvedObject", about,
-                        "type", "Warning",
-                        "reason", "FailedCreate",
-                        "message", message,
-                        "source", Map.of("component", "job-controller"),
-                        "lastTimestamp", Simulation.now()),
+                        "involvedObject",
+                        about,
+                        "type",
+                        "Warning",
+                        "reason",
+                        "FailedCreate",
+                        "message",
+                        message,
+                        "source",
+                        Map.of("component", "job-controller"),
+                        "lastTimestamp",
+                        Simulation.now()),
                 false);
     }
 
@@ -159,11 +192,15 @@ final class JobController {
         boolean suspended = job.at("/spec/suspend").asBoolean() && verdict.isEmpty();
         ObjectNode status = Json.object(
                 "active", count.active().size(),
-                "ready", (int) count.active().stream().filter(pod -> pod.is("Ready")).count(),
+                "ready",
+                        (int) count.active().stream()
+                                .filter(pod -> pod.is("Ready"))
+                                .count(),
                 "terminating", count.terminating(),
                 "succeeded", count.succeeded(),
                 "failed", count.failed(),
-                "startTime", suspended ? Json.REMOVE : job.at("/status/startTime").asText(Simulation.now()));
+                "startTime",
+                        suspended ? Json.REMOVE : job.at("/status/startTime").asText(Simulation.now()));
         List<JsonNode> conditions = new ArrayList<>(Json.items(job.at("/status/conditions")));
         if (suspended) {
             Conditions.set(conditions, "Suspended", true, "JobSuspended", "Job suspended");

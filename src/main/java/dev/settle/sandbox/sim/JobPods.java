@@ -48,8 +48,18 @@ final class JobPods {
         String stem = job.name().substring(0, Math.min(job.name().length(), 57));
         String name = stem + "-" + Names.digest(job.uid(), made).substring(0, 5);
         ObjectNode owner = Json.object(
-                "apiVersion", "batch/v1", "kind", "Job", "name", job.name(), "uid", job.uid(), "controller", true,
-                "blockOwnerDeletion", true);
+                "apiVersion",
+                "batch/v1",
+                "kind",
+                "Job",
+                "name",
+                job.name(),
+                "uid",
+                job.uid(),
+                "controller",
+                true,
+                "blockOwnerDeletion",
+                true);
         return KubeObject.of(Kind.POD.ref(job.namespace(), name), "spec", job.at("/spec/template/spec"))
                 .withLabels(Json.strings(job.at("/spec/template/metadata/labels")))
                 .withAnnotations(Json.strings(job.at("/spec/template/metadata/annotations")))
@@ -91,14 +101,17 @@ final class JobPods {
     private static boolean matches(JsonNode rule, KubeObject pod) {
         JsonNode codes = rule.path("onExitCodes");
         if (codes.isMissingNode()) {
-            return Json.items(rule.path("onPodConditions")).stream().anyMatch(wanted -> pod.is(wanted.path("type").asText()));
+            return Json.items(rule.path("onPodConditions")).stream()
+                    .anyMatch(wanted -> pod.is(wanted.path("type").asText()));
         }
         List<JsonNode> containers = new ArrayList<>(Json.items(pod.at("/status/initContainerStatuses")));
         containers.addAll(Json.items(pod.at("/status/containerStatuses")));
         return containers.stream()
-                .filter(container -> !codes.has("containerName") || codes.path("containerName").equals(container.path("name")))
+                .filter(container -> !codes.has("containerName")
+                        || codes.path("containerName").equals(container.path("name")))
                 .map(container -> container.at("/state/terminated/exitCode"))
                 .filter(code -> code.asInt() != 0)
-                .anyMatch(code -> Json.items(codes.path("values")).contains(code) == codes.path("operator").asText().equals("In"));
+                .anyMatch(code -> Json.items(codes.path("values")).contains(code)
+                        == codes.path("operator").asText().equals("In"));
     }
 }

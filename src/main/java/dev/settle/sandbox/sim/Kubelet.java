@@ -44,7 +44,8 @@ final class Kubelet {
         this.scheduler = new Scheduler(api, nodes);
         this.loop = new Loop(workers, ref -> {
             Optional<KubeObject> pod = pods.get(ref);
-            run(ref).filter(run -> !run.uid().equals(pod.map(KubeObject::uid).orElse(""))).ifPresent(run -> forget(ref, run));
+            run(ref).filter(run -> !run.uid().equals(pod.map(KubeObject::uid).orElse("")))
+                    .ifPresent(run -> forget(ref, run));
             homeless.remove(ref);
             if (enabled.getAsBoolean()) {
                 pod.ifPresent(this::pass);
@@ -73,12 +74,18 @@ final class Kubelet {
     }
 
     private void pass(KubeObject pod) {
-        if (!pod.terminating() && !runs.containsKey(pod.ref()) && pod.text("/status/phase").equals("Pending")) {
+        if (!pod.terminating()
+                && !runs.containsKey(pod.ref())
+                && pod.text("/status/phase").equals("Pending")) {
             admit(pod);
         }
         run(pod.ref()).filter(run -> !hasEnded(pod)).ifPresent(run -> report(pod, run));
         if (pod.at("/metadata/deletionGracePeriodSeconds").asLong() > 0) {
-            api.send("DELETE", pod.ref(), "", Json.object("gracePeriodSeconds", 0, "preconditions", Map.of("uid", pod.uid())));
+            api.send(
+                    "DELETE",
+                    pod.ref(),
+                    "",
+                    Json.object("gracePeriodSeconds", 0, "preconditions", Map.of("uid", pod.uid())));
         }
     }
 
@@ -88,7 +95,9 @@ final class Kubelet {
         String node = pod.text("/spec/nodeName");
         if (node.isEmpty()) {
             scheduler.schedule(pod);
-        } else if (nodes.get(Kind.NODE.ref("", node)).filter(found -> found.is("Ready")).isPresent()) {
+        } else if (nodes.get(Kind.NODE.ref("", node))
+                .filter(found -> found.is("Ready"))
+                .isPresent()) {
             homeless.remove(pod.ref());
             PodRun run = new PodRun(pod, script, agents, () -> loop.wake(pod.ref()));
             runs.put(pod.ref(), run);
@@ -100,7 +109,9 @@ final class Kubelet {
         JsonNode deadline = pod.at("/spec/activeDeadlineSeconds");
         if (pod.terminating()) {
             run.stop("", "");
-        } else if (deadline.isNumber() && !run.ended() && loop.hasPassed(pod.ref(), run.startTime().plusSeconds(deadline.asLong()))) {
+        } else if (deadline.isNumber()
+                && !run.ended()
+                && loop.hasPassed(pod.ref(), run.startTime().plusSeconds(deadline.asLong()))) {
             run.stop("DeadlineExceeded", "Pod was active on the node longer than the specified deadline");
         }
         ObjectNode status = run.status(pod);

@@ -55,7 +55,10 @@ final class LogServer {
             exchange.sendResponseHeaders(log.isPresent() ? 200 : 400, 0);
             OutputStream out = exchange.getResponseBody();
             if (log.isEmpty()) {
-                write(out, "container \"" + container + "\" in pod \"" + path.get(2) + "\" is waiting to start", Long.MAX_VALUE);
+                write(
+                        out,
+                        "container \"" + container + "\" in pod \"" + path.get(2) + "\" is waiting to start",
+                        Long.MAX_VALUE);
                 return;
             }
             boolean stamped = "true".equals(url.queryParameter("timestamps"));
@@ -80,7 +83,8 @@ final class LogServer {
         StringBuilder text = new StringBuilder();
         lines.stream()
                 .skip(Math.max(0, lines.size() - last))
-                .forEach(line -> text.append(stamped ? Simulation.now() + " " : "").append(line));
+                .forEach(line ->
+                        text.append(stamped ? Simulation.now() + " " : "").append(line));
         return text.toString();
     }
 

@@ -36,9 +36,18 @@ final class Namespaces {
         if (!namespace.terminating()) {
             addServiceAccount(namespace.name());
         } else if (!namespace.at("/spec/finalizers").isEmpty()) {
-            long staying = kinds.get().stream().filter(Kind::namespaced).mapToLong(kind -> empty(kind, namespace.name())).sum();
+            long staying = kinds.get().stream()
+                    .filter(Kind::namespaced)
+                    .mapToLong(kind -> empty(kind, namespace.name()))
+                    .sum();
             if (staying == 0) {
-                api.send("PUT", namespace.ref(), "finalize", namespace.with("spec", Json.object("finalizers", List.of())).json());
+                api.send(
+                        "PUT",
+                        namespace.ref(),
+                        "finalize",
+                        namespace
+                                .with("spec", Json.object("finalizers", List.of()))
+                                .json());
             } else {
                 loop.hasPassed(namespace.ref(), Instant.now().plusMillis(250));
             }
@@ -49,7 +58,8 @@ final class Namespaces {
     private long empty(Kind kind, String namespace) {
         try {
             return api.list(Source.of(kind).in(namespace).keeping(METADATA)).stream()
-                    .filter(object -> object.terminating() || api.delete(object, false).isPresent())
+                    .filter(object ->
+                            object.terminating() || api.delete(object, false).isPresent())
                     .count();
         } catch (ApiException e) {
             // An object or its whole kind went meanwhile, so look again.

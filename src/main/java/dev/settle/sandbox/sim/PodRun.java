@@ -40,7 +40,9 @@ final class PodRun {
     }
 
     private List<ContainerRun> containers(String pointer, String waiting) {
-        return Json.items(pod.at(pointer)).stream().map(spec -> new ContainerRun(spec, waiting)).toList();
+        return Json.items(pod.at(pointer)).stream()
+                .map(spec -> new ContainerRun(spec, waiting))
+                .toList();
     }
 
     String uid() {
@@ -58,7 +60,9 @@ final class PodRun {
     /** Launches every container whose turn has come. */
     synchronized void advance() {
         List<ContainerRun> all = all().toList();
-        while (!stopped && launched < all.size() && init.stream().limit(launched).allMatch(PodRun::letsNextStart)) {
+        while (!stopped
+                && launched < all.size()
+                && init.stream().limit(launched).allMatch(PodRun::letsNextStart)) {
             ContainerRun container = all.get(launched++);
             act(container, script.of(pod, container.name()));
         }
@@ -153,13 +157,20 @@ final class PodRun {
             Conditions.set(conditions, "DisruptionTarget", true, "TerminationByKubelet", message);
         }
         return Json.object(
-                "phase", phase,
-                "reason", reason.isEmpty() ? null : reason,
-                "message", message.isEmpty() ? null : message,
-                "startTime", startTime,
-                "conditions", conditions,
-                "initContainerStatuses", init.isEmpty() ? null : init.stream().map(ContainerRun::status).toList(),
-                "containerStatuses", main.stream().map(ContainerRun::status).toList());
+                "phase",
+                phase,
+                "reason",
+                reason.isEmpty() ? null : reason,
+                "message",
+                message.isEmpty() ? null : message,
+                "startTime",
+                startTime,
+                "conditions",
+                conditions,
+                "initContainerStatuses",
+                init.isEmpty() ? null : init.stream().map(ContainerRun::status).toList(),
+                "containerStatuses",
+                main.stream().map(ContainerRun::status).toList());
     }
 
     private Optional<ContainerRun> named(String name) {

@@ -38,8 +38,9 @@ final class Scheduler {
             KubeObject node = candidates.get(Math.floorMod(first + i, candidates.size()));
             Optional<String> objection = objection(pod, node);
             if (objection.isEmpty()) {
-                api.create(KubeObject.of(BINDING.ref(pod.namespace(), pod.name()), "target", Map.of("name", node.name()))
-                        .withMetadata("uid", pod.uid()));
+                api.create(
+                        KubeObject.of(BINDING.ref(pod.namespace(), pod.name()), "target", Map.of("name", node.name()))
+                                .withMetadata("uid", pod.uid()));
                 return;
             }
             objections.merge(objection.get(), 1, Integer::sum);
@@ -49,12 +50,17 @@ final class Scheduler {
                 : objections.entrySet().stream()
                         .map(objection -> objection.getValue() + " node(s) " + objection.getKey())
                         .collect(Collectors.joining(", ", "0/" + candidates.size() + " nodes are available: ", "."));
-        if (pod.condition("PodScheduled").filter(known -> known.message().equals(message)).isEmpty()) {
+        if (pod.condition("PodScheduled")
+                .filter(known -> known.message().equals(message))
+                .isEmpty()) {
             List<JsonNode> conditions = new ArrayList<>(Json.items(pod.at("/status/conditions")));
             Conditions.set(conditions, "PodScheduled", false, "Unschedulable", message);
-            api.patch(pod.ref(), "status", Json.object(
-                    "metadata", Map.of("resourceVersion", pod.resourceVersion()),
-                    "status", Map.of("conditions", conditions)));
+            api.patch(
+                    pod.ref(),
+                    "status",
+                    Json.object(
+                            "metadata", Map.of("resourceVersion", pod.resourceVersion()),
+                            "status", Map.of("conditions", conditions)));
         }
     }
 
@@ -68,10 +74,12 @@ final class Scheduler {
         }
         for (JsonNode taint : taints) {
             if (!taint.path("effect").asText().equals("PreferNoSchedule") && !tolerates(pod, taint)) {
-                return Optional.of("had untolerated taint {" + taint.path("key").asText() + ": " + taint.path("value").asText() + "}");
+                return Optional.of("had untolerated taint {" + taint.path("key").asText() + ": "
+                        + taint.path("value").asText() + "}");
             }
         }
-        JsonNode terms = pod.at("/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms");
+        JsonNode terms =
+                pod.at("/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms");
         boolean wanted = Selector.of(Json.strings(pod.at("/spec/nodeSelector"))).matches(node)
                 && (terms.isEmpty() || Json.items(terms).stream().anyMatch(term -> matches(term, node)));
         return wanted ? Optional.empty() : Optional.of("didn't match Pod's node affinity/selector");
@@ -89,9 +97,14 @@ final class Scheduler {
 
     private static boolean tolerates(KubeObject pod, JsonNode taint) {
         return Json.items(pod.at("/spec/tolerations")).stream()
-                .anyMatch(toleration -> (!toleration.has("key") || toleration.path("key").equals(taint.path("key")))
-                        && (!toleration.has("effect") || toleration.path("effect").equals(taint.path("effect")))
-                        && (toleration.path("operator").asText().equals("Exists")
-                                || toleration.path("value").asText().equals(taint.path("value").asText())));
+                .anyMatch(toleration ->
+                        (!toleration.has("key") || toleration.path("key").equals(taint.path("key")))
+                                && (!toleration.has("effect")
+                                        || toleration.path("effect").equals(taint.path("effect")))
+                                && (toleration.path("operator").asText().equals("Exists")
+                                        || toleration
+                                                .path("value")
+                                                .asText()
+                                                .equals(taint.path("value").asText())));
     }
 }

@@ -19,17 +19,26 @@ public final class ServedKinds {
         for (JsonNode group : api.getJson("/apis").path("groups")) {
             // This group serves the core Events a second time.
             if (!group.path("name").asText().equals("events.k8s.io")) {
-                kinds.addAll(in(api, group.path("name").asText(), group.at("/preferredVersion/version").asText()));
+                kinds.addAll(in(
+                        api,
+                        group.path("name").asText(),
+                        group.at("/preferredVersion/version").asText()));
             }
         }
         return kinds;
     }
 
     private static List<Kind> in(Api api, String group, String version) {
-        JsonNode resources = api.getJson(group.isEmpty() ? "/api/v1" : "/apis/" + group + "/" + version).path("resources");
+        JsonNode resources = api.getJson(group.isEmpty() ? "/api/v1" : "/apis/" + group + "/" + version)
+                .path("resources");
         return Json.items(resources).stream()
-                .filter(served -> Json.items(served.path("verbs")).containsAll(List.of(Json.tree("watch"), Json.tree("delete"))))
-                .map(served -> new Kind(group, version, served.path("kind").asText(), served.path("name").asText(),
+                .filter(served ->
+                        Json.items(served.path("verbs")).containsAll(List.of(Json.tree("watch"), Json.tree("delete"))))
+                .map(served -> new Kind(
+                        group,
+                        version,
+                        served.path("kind").asText(),
+                        served.path("name").asText(),
                         served.path("namespaced").asBoolean()))
                 .toList();
     }
@@ -37,9 +46,14 @@ public final class ServedKinds {
     /** The kind that a CRD defines, once it is served. */
     public static Optional<Kind> of(KubeObject crd) {
         return Json.items(crd.at("/spec/versions")).stream()
-                .filter(version -> crd.is("Established") && version.path("served").asBoolean())
+                .filter(version ->
+                        crd.is("Established") && version.path("served").asBoolean())
                 .findFirst()
-                .map(version -> new Kind(crd.text("/spec/group"), version.path("name").asText(), crd.text("/spec/names/kind"),
-                        crd.text("/spec/names/plural"), crd.text("/spec/scope").equals("Namespaced")));
+                .map(version -> new Kind(
+                        crd.text("/spec/group"),
+                        version.path("name").asText(),
+                        crd.text("/spec/names/kind"),
+                        crd.text("/spec/names/plural"),
+                        crd.text("/spec/scope").equals("Namespaced")));
     }
 }

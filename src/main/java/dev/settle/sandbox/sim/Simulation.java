@@ -47,7 +47,8 @@ public final class Simulation implements Closeable {
     }
 
     /** @param tls by which the API server and the kubelets know each other */
-    public Simulation(Api api, Path folder, List<Agent<?>> knownAgents, Logins logins, SSLContext tls) throws IOException {
+    public Simulation(Api api, Path folder, List<Agent<?>> knownAgents, Logins logins, SSLContext tls)
+            throws IOException {
         Mirror nodes = new Mirror(api, Source.of(Kind.NODE).keeping(NODE));
         Mirror pods = new Mirror(api, Source.of(Kind.POD));
         Mirror spaces = new Mirror(api, Source.of(Kind.NAMESPACE));
@@ -55,7 +56,8 @@ public final class Simulation implements Closeable {
         mirrors = List.of(nodes, pods, spaces, jobs);
         agents = new Agents(api, folder, knownAgents, logins);
         jobController = new JobController(api, jobs, pods, controllers, () -> running);
-        kubelet = new Kubelet(api, pods, nodes, (pod, name) -> script.of(pod, name), agents, controllers, () -> running);
+        kubelet =
+                new Kubelet(api, pods, nodes, (pod, name) -> script.of(pod, name), agents, controllers, () -> running);
         collector = new GarbageCollector(api, mirrors, controllers);
         namespaces = new Namespaces(api, spaces, collector::kinds, controllers);
         logs = new LogServer(tls, kubelet::run);
