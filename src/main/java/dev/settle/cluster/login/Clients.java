@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dns;
@@ -50,7 +51,7 @@ public final class Clients {
                 .proxy(Proxy.NO_PROXY)
                 .retryOnConnectionFailure(false)
                 .followRedirects(false)
-                .addInterceptor(chain -> send(chain, common));
+                .addInterceptor(chain -> send(chain, common, target.serverName()));
         target.cluster().text("proxy-url")
                 .or(() -> Proxies.fromEnvironment(server, options.environment()))
                 .ifPresent(proxy -> Proxies.route(client, proxy));
@@ -62,7 +63,7 @@ public final class Clients {
 
     private static OkHttpClient secure(OkHttpClient.Builder builder, Target target, Login.Options options) {
         X509TrustManager trust = Trust.of(target.cluster());
-        String name = target.cluster().text("tls-server-name").orElse(target.server().host());
+        String name = target.serverName();
         TlsSockets sockets = new TlsSockets(trust, name);
         ConnectionSpec tls = new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS).allEnabledCipherSuites().build();
         OkHttpClient client = builder.sslSocketFactory(sockets, trust)
@@ -74,10 +75,12 @@ public final class Clients {
         return client.newBuilder().hostnameVerifier((host, session) -> blind || standard.verify(name, session)).build();
     }
 
-    private static Response send(Interceptor.Chain chain, Headers common) throws IOException {
+    private static Response send(Interceptor.Chain chain, Headers common, String name) throws IOException {
         Request request = chain.request();
         try {
             return chain.proceed(request.newBuilder().headers(request.headers().newBuilder().addAll(common).build()).build());
+        } catch (SSLPeerUnverifiedException e) {
+            throw new IOException("its certificate is not for " + name + "; set tls-server-name in the kubeconfig to a name that it has", e);
         } catch (SSLHandshakeException e) {
             if (String.valueOf(e.getMessage()).contains("PKIX path building failed")) {
                 throw new IOException("its certificate is not signed by the kubeconfig's certificate-authority", e);

@@ -13,4 +13,9 @@ public record Target(String context, String namespace, Entry cluster, Entry user
         // Messages show this URL.
         return url.newBuilder().username("").password("").build();
     }
+
+    /** The name that the server's certificate must have. */
+    String serverName() {
+        return cluster.text("tls-server-name").orElseGet(() -> server().host());
+    }
 }

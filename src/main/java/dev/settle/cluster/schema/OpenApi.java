@@ -25,7 +25,8 @@ public final class OpenApi {
         } else if (type instanceof Type.ListOf list) {
             return Json.object("type", "array", "items", of(list.element()));
         } else if (type instanceof Type.MapOf map) {
-            return Json.object("type", "object", "additionalProperties", of(map.value()));
+            // Server-side apply turns a map into null when it loses its last entry.
+            return Json.object("type", "object", "nullable", true, "additionalProperties", of(map.value()));
         } else if (type instanceof Type.Choice choice) {
             return Json.object("type", "string", "enum", strict ? choice.values() : null);
         }
