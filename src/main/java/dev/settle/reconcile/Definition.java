@@ -33,7 +33,9 @@ public record Definition(
         /** Its starts and ends are told to subscribers. */
         ANNOUNCED,
         /** If another of settle's objects owns it, it is driven with that owner and under its Lease. */
-        PART
+        PART,
+        /** Its work is a backlog: working means that the spec is accepted, so it is Ready and nobody waits long. */
+        BACKGROUND
     }
 
     /** A column of {@code kubectl get}, beside Ready, Reason and Age. */

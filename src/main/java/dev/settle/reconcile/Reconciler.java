@@ -26,7 +26,16 @@ public interface Reconciler {
         return false;
     }
 
-    /** What would happen, a line for each thing, for {@code plan}. The object may not be stored yet. */
+    /** For a kind that runs once: whether work that has begun can go on under this other spec. */
+    default boolean canAbsorb(KubeObject stored, KubeObject wanted) {
+        return false;
+    }
+
+    /**
+     * What would happen, a line for each thing, for {@code plan}. The object may not be stored yet.
+     *
+     * @throws dev.settle.cluster.BadInputException if this cluster makes the spec impossible
+     */
     default List<String> preview(KubeObject object, View view) {
         return reconcile(object, view).changes().stream().map(Change::describe).toList();
     }

@@ -49,7 +49,8 @@ final class Follower implements AutoCloseable {
     private Report report(KubeObject object) {
         Outcome outcome = Status.current(object).orElseGet(() -> new Outcome.Working("Pending", "waiting for the controller to see it"));
         boolean resting = !(outcome instanceof Outcome.Working) && !(object.terminating() && outcome instanceof Outcome.Settled);
-        Report.State state = resting ? Report.State.RESTING : Report.State.ACTIVE;
+        boolean busy = outcome instanceof Outcome.Working && Status.current(object).isPresent() && object.is("Ready");
+        Report.State state = resting ? Report.State.RESTING : busy ? Report.State.BUSY : Report.State.ACTIVE;
         return new Report(object.ref(), state, outcome, Status.progress(object), Optional.of(object), Optional.of(driver));
     }
 

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -50,6 +51,12 @@ public final class Leases implements AutoCloseable {
         this.rivals = new Rivals(api, claimInterval());
         long beat = leaseTime.dividedBy(5).toMillis();
         var unused = heart.scheduleWithFixedDelay(this::beat, beat, beat, TimeUnit.MILLISECONDS);
+    }
+
+    /** A name for this process that says who runs it, and that no other process has. */
+    public static String identity(String role, Map<String, String> environment) {
+        String where = environment.getOrDefault("HOSTNAME", System.getProperty("user.name"));
+        return role + "@" + where + "_" + Long.toHexString(ThreadLocalRandom.current().nextLong() >>> 16);
     }
 
     /** How often to claim a Lease that someone else holds. Their death is noticed only while we keep asking. */

@@ -96,7 +96,9 @@ final class ObjectDriver extends Driver {
         boolean sameKind = Status.isLike(Status.current(object), outcome);
         boolean due = statuses.differs(object, status)
                 && (step.durable() || (counts && (!working || !sameKind || view.hasPassed(statuses.nextSummaryAt()))));
-        Report.State state = counts && !working ? Report.State.RESTING : Report.State.ACTIVE;
+        Report.State state = counts && !working
+                ? Report.State.RESTING
+                : working && sameKind && definition.is(Definition.Trait.BACKGROUND) ? Report.State.BUSY : Report.State.ACTIVE;
 
         if (!changing && !due && step.announcements().isEmpty()) {
             needs = working ? needs : null;
@@ -105,7 +107,7 @@ final class ObjectDriver extends Driver {
         Leases.Claim claim = claim(root);
         if (claim instanceof Leases.Claim.Theirs theirs) {
             wakeAfter(engine.leases.claimInterval());
-            boolean agreed = state == Report.State.RESTING && sameKind;
+            boolean agreed = state != Report.State.ACTIVE && sameKind;
             return agreed
                     ? report(state, Status.current(object).orElse(outcome), step, object, Optional.of(theirs.holder()))
                     : report(Report.State.ACTIVE, outcome, step, object, Optional.of(theirs.holder()));

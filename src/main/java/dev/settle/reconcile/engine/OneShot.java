@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import java.util.stream.Collectors;
 
 /**
@@ -32,13 +34,14 @@ public record OneShot(
 
     /**
      * @param objects as stored
+     * @param caches that follow the cluster and have seen these objects' last writes; the run closes them
      * @param beforeWriting throws if an object must not be driven from here
      */
-    public Ending drive(List<KubeObject> objects, Duration limit, Consumer<KubeObject> beforeWriting) {
+    public Ending drive(List<KubeObject> objects, Caches caches, Duration limit, Consumer<KubeObject> beforeWriting) {
         Map<Ref, String> uids = objects.stream().collect(Collectors.toMap(KubeObject::ref, KubeObject::uid));
         List<Source> subscribed = subscribedTo(objects);
-        Tally work = tally(objects.stream().map(KubeObject::ref).toList());
-        Tally side = tally(List.of());
+        Tally work = tally(objects.stream().map(KubeObject::ref).toList(), Report::isFinal);
+        Tally side = tally(List.of(), report -> report.isFinal() && report.state() != Report.State.BUSY);
         Scope scope = new Scope() {
             @Override
             public boolean includes(KubeObject root) {
@@ -54,11 +57,13 @@ public record OneShot(
 
             @Override
             public void beforeWriting(KubeObject root) {
-                beforeWriting.accept(root);
+                if (uids.containsKey(root.ref())) {
+                    beforeWriting.accept(root);
+                }
             }
         };
         try (Leases leases = new Leases(api, identity, settings.leaseTime());
-                Engine engine = new Engine(api, new Caches(api, true), features, settings, leases, scope, counting(work, side))) {
+                Engine engine = new Engine(api, caches, features, settings, leases, scope, counting(work, side))) {
             objects.stream().flatMap(object -> kindsWith(object.kind()).stream().map(kind -> Source.of(kind).in(object.namespace()))).distinct().forEach(engine::watch);
             subscribed.forEach(engine::watch);
             uids.keySet().forEach(engine::enqueue);
@@ -77,7 +82,7 @@ public record OneShot(
 
     /** Runs syncs on a snapshot of the cluster. Nothing is watched, and nobody is told of transitions. */
     public Ending sync(List<Sync> syncs, Duration limit) {
-        Tally work = tally(syncs.stream().map(SyncDriver::refOf).toList());
+        Tally work = tally(syncs.stream().map(SyncDriver::refOf).toList(), Report::isFinal);
         Scope nothing = new Scope() {
             @Override
             public boolean includes(KubeObject root) {
@@ -90,7 +95,7 @@ public record OneShot(
             }
         };
         try (Leases leases = new Leases(api, identity, settings.leaseTime());
-                Engine engine = new Engine(api, new Caches(api, false), List.of(), settings, leases, nothing, counting(work, new Tally()))) {
+                Engine engine = new Engine(api, new Caches(api, false), List.of(), settings, leases, nothing, counting(work, new Tally(Report::isFinal)))) {
             syncs.forEach(engine::run);
             engine.start();
             return work.await(limit);
@@ -99,15 +104,15 @@ public record OneShot(
 
     /** Waits for another process to finish these objects. It takes only the right to watch them. */
     public Ending follow(List<KubeObject> objects, String driver, Duration limit) {
-        Tally work = tally(objects.stream().map(KubeObject::ref).toList());
-        try (Follower follower = new Follower(api, driver, counting(work, new Tally()))) {
+        Tally work = tally(objects.stream().map(KubeObject::ref).toList(), Report::isFinal);
+        try (Follower follower = new Follower(api, driver, counting(work, new Tally(Report::isFinal)))) {
             objects.forEach(follower::follow);
             return work.await(limit);
         }
     }
 
-    private Tally tally(List<Ref> expected) {
-        Tally tally = new Tally();
+    private Tally tally(List<Ref> expected, Predicate<Report> isFinal) {
+        Tally tally = new Tally(isFinal);
         tally.expect(expected);
         var unused = interrupt.thenRun(tally::interrupt);
         return tally;
@@ -125,7 +130,7 @@ public record OneShot(
     }
 
     private List<Source> subscribedTo(List<KubeObject> objects) {
-        Set<String> homes = objects.stream().map(object -> settings.homeOf(object.ref())).collect(Collectors.toSet());
+        Set<String> homes = Stream.concat(Stream.of(settings.systemNamespace()), objects.stream().map(object -> settings.homeOf(object.ref()))).collect(Collectors.toSet());
         return features.stream()
                 .flatMap(feature -> feature.subscriber().stream())
                 .flatMap(subscriber -> homes.stream().map(Source.of(subscriber.kind())::in))

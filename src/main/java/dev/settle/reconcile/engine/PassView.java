@@ -4,6 +4,7 @@ import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Cache;
 import dev.settle.cluster.Caches;
+import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Slice;
@@ -40,6 +41,9 @@ final class PassView implements View {
     final Set<Effect<?>> resultsSeen = new HashSet<>();
 
     final Set<Ref> refusalsAsked = new HashSet<>();
+    /** Kinds that a plan takes to have no objects, because their CRDs are still to be created. */
+    final Set<Kind> unborn = new HashSet<>();
+
     private @Nullable Instant wakeAt;
 
     record Interest(Cache cache, Slice slice) {}
@@ -127,6 +131,9 @@ final class PassView implements View {
     }
 
     private List<KubeObject> read(Source source, Slice slice) {
+        if (unborn.contains(source.kind())) {
+            return List.of();
+        }
         Cache cache = opened.computeIfAbsent(source, caches::of);
         // Subscribed before reading, so that no change falls between the two.
         if (!interests.contains(new Interest(cache, Slice.ALL)) && interests.add(new Interest(cache, slice))) {

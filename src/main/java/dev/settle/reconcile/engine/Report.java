@@ -25,6 +25,8 @@ public record Report(
         ACTIVE,
         /** The outcome is settled, blocked or failed, and is stored. */
         RESTING,
+        /** It is Ready, and works through a backlog. */
+        BUSY,
         GONE,
         /** The API server is away or overloaded; the pass will be tried again. */
         RETRYING,
@@ -38,6 +40,13 @@ public record Report(
 
     static Report gone(Ref ref) {
         return of(ref, State.GONE, new Outcome.Settled("Deleted", "deleted"));
+    }
+
+    /** For an object that was meant to stay: if it is gone, its work has failed. */
+    public static Report lost(Report report) {
+        return report.state() == State.GONE
+                ? of(report.ref(), State.RESTING, new Outcome.Failed("Deleted", "it was deleted before it settled"))
+                : report;
     }
 
     /** Whether a one-shot run has its answer. */

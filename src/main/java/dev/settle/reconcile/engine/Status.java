@@ -37,7 +37,7 @@ public final class Status {
     /** The stored outcome, however old. */
     public static Optional<Outcome> last(KubeObject object) {
         return object.condition("Ready").map(ready -> {
-            if (ready.holds()) {
+            if (ready.holds() && !isStarted(object)) {
                 return new Outcome.Settled(ready.reason(), ready.message());
             } else if (object.is("Stalled")) {
                 return new Outcome.Failed(ready.reason(), ready.message());
@@ -70,8 +70,9 @@ public final class Status {
     static ObjectNode withOutcome(
             Definition definition, KubeObject object, @Nullable Object state, Outcome outcome, Step.Progress progress, Instant now) {
         boolean settled = outcome instanceof Outcome.Settled;
-        ArrayNode conditions = Json.array(List.of(condition(object, "Ready", settled, outcome, now)));
-        if (!settled) {
+        boolean ready = settled || (outcome instanceof Outcome.Working && definition.is(Trait.BACKGROUND));
+        ArrayNode conditions = Json.array(List.of(condition(object, "Ready", ready, outcome, now)));
+        if (!ready) {
             String type = outcome instanceof Outcome.Failed ? "Stalled" : outcome instanceof Outcome.Blocked ? "Blocked" : "Reconciling";
             conditions.add(condition(object, type, true, outcome, now));
         }

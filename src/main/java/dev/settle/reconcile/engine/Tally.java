@@ -10,12 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** The last report of each of a set of objects, and a way to wait until all are final. */
 final class Tally {
     private final Map<Ref, Report> reports = new LinkedHashMap<>();
     private final Set<Ref> open = new HashSet<>();
+    private final Predicate<Report> isFinal;
     private boolean interrupted;
+
+    Tally(Predicate<Report> isFinal) {
+        this.isFinal = isFinal;
+    }
 
     synchronized void expect(Collection<Ref> refs) {
         for (Ref ref : refs) {
@@ -28,7 +34,7 @@ final class Tally {
     synchronized boolean add(Report report) {
         if (reports.replace(report.ref(), report) == null) {
             return false;
-        } else if (!report.isFinal()) {
+        } else if (!isFinal.test(report)) {
             open.add(report.ref());
         } else if (open.remove(report.ref()) && open.isEmpty()) {
             notifyAll();

@@ -1,0 +1,19 @@
+package dev.settle.cli;
+
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
+/** A command that works on a cluster. */
+public abstract class ClusterCommand extends SettleCommand {
+    @Mixin
+    private final ClusterOptions cluster = new ClusterOptions();
+
+    protected abstract Exit run(Session session) throws IOException;
+
+    @Override
+    protected final Exit run() throws IOException {
+        try (Session session = new Session(terminal(), cluster)) {
+            return run(session);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.settle.cli;
+
+import dev.settle.cluster.KubeObject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "delete",
+        description = "Delete the objects of manifests, and wait until they are cleaned up.",
+        footer = {"%nExample:", "  ${COMMAND-FULL-NAME} -f shim.yaml"})
+final class DeleteCommand extends ClusterCommand {
+    @Mixin
+    private final FileOptions input = new FileOptions();
+
+    @Mixin
+    private final RunOptions options = new RunOptions();
+
+    @Mixin
+    private final Output output = new Output();
+
+    @Override
+    protected Exit run(Session session) {
+        ManifestSet manifests = session.read(input.files);
+        List<KubeObject> others = stored(session, new OtherObjects(session, manifests.others()).all());
+        // Namespaces go last.
+        Collections.reverse(others);
+        return new Run(session, options, output).delete(stored(session, manifests.managed()), others).print(terminal(), output);
+    }
+
+    private List<KubeObject> stored(Session session, List<KubeObject> named) {
+        List<KubeObject> stored = new ArrayList<>();
+        named.forEach(object -> session.api().get(object.ref()).ifPresentOrElse(stored::add, () -> terminal().say(object + " is not there")));
+        return stored;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.settle.cli;
+
+import dev.settle.cluster.Kind;
+import dev.settle.host.Agent;
+import dev.settle.reconcile.Feature;
+import dev.settle.reconcile.Reconciler;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where features and their commands are registered. */
+public final class Features {
+    /** In the order of the help. */
+    static final List<Class<?>> COMMANDS = commands();
+
+    private Features() {}
+
+    public static List<Feature> all() {
+        List<Feature> features = new ArrayList<>();
+        // shim
+
+        // operation
+
+        // kubebench
+
+        // queue
+
+        // executor
+
+        // webhook
+
+        return features;
+    }
+
+    private static List<Class<?>> commands() {
+        List<Class<?>> commands = new ArrayList<>();
+        // validate
+
+        // shim
+
+        // operation
+
+        // kubebench
+
+        // queue
+
+        // executor
+
+        // webhook
+
+        // controller
+
+        // sandbox
+
+        // completion
+
+        // agent
+
+        return commands;
+    }
+
+    public static List<Reconciler> reconcilers() {
+        return all().stream().flatMap(feature -> feature.reconcilers().stream()).toList();
+    }
+
+    public static List<Agent<?>> agents() {
+        return all().stream()
+                .filter(Agent.Provider.class::isInstance)
+                .flatMap(feature -> ((Agent.Provider) feature).agents().stream())
+                .toList();
+    }
+
+    static Feature featureOf(Kind kind) {
+        return all().stream()
+                .filter(feature -> feature.reconcilers().stream().anyMatch(reconciler -> reconciler.definition().kind().equals(kind)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static Reconciler reconcilerOf(Kind kind) {
+        return reconcilers().stream().filter(reconciler -> reconciler.definition().kind().equals(kind)).findFirst().orElseThrow();
+    }
+}

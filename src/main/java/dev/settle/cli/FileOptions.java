@@ -1,0 +1,11 @@
+package dev.settle.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** {@code -f}, for a command that has no other way to name its objects. */
+final class FileOptions {
+    @Option(names = {"-f", "--filename"}, order = 0, required = true, paramLabel = "FILE", description = "A manifest, a folder of them, or - for stdin; repeatable.")
+    List<String> files = new ArrayList<>();
+}

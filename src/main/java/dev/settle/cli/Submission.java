@@ -1,0 +1,143 @@
+package dev.settle.cli;
+
+import dev.settle.cluster.Api;
+import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.Caches;
+import dev.settle.cluster.Document;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.reconcile.Crds;
+import dev.settle.reconcile.Definition;
+import dev.settle.reconcile.Definition.Trait;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Reconciler;
+import dev.settle.reconcile.Step;
+import dev.settle.reconcile.SystemNamespace;
+import dev.settle.reconcile.View;
+import dev.settle.reconcile.engine.Settings;
+import dev.settle.reconcile.engine.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A set of manifests on its way into the cluster. Building it reads and checks; only {@link #store} writes. */
+final class Submission {
+    private final Api api;
+    private final Settings settings;
+    private final ManifestSet manifests;
+    private final List<Definition> missingCrds;
+    private final boolean missingNamespace;
+    private final OtherObjects others;
+    private final List<Target> targets = new ArrayList<>();
+    private final List<Plan.Entry> otherEntries;
+    private final Caches caches;
+    private final View view;
+
+    /** @param caches the run will go on with them, so what a plan has listed is not listed again */
+    Submission(Session session, ManifestSet manifests, boolean rerun, Caches caches) {
+        this.api = session.api();
+        this.settings = session.settings();
+        this.manifests = manifests;
+        this.caches = caches;
+        this.missingCrds = Crds.ensure(api, definitionsFor(manifests.managed()), true);
+        this.missingNamespace = manifests.managed().stream().anyMatch(object -> !object.kind().namespaced())
+                && SystemNamespace.isMissing(api, settings.systemNamespace());
+        this.view = Snapshot.of(api, caches, settings, missingCrds.stream().map(Definition::kind).toList());
+        this.others = new OtherObjects(session, manifests.others());
+        for (KubeObject object : manifests.managed()) {
+            Optional<KubeObject> stored = isUnborn(object) ? Optional.empty() : api.get(object.ref());
+            if (stored.isEmpty() && manifests.wasFinished(object) && !rerun) {
+                throw new BadInputException(locationOf(object) + ": " + object + " was exported after it had finished; pass --rerun to run it again");
+            }
+            targets.add(Target.of(object, stored, settings.agentImage(), rerun));
+        }
+        this.otherEntries = others.rehearse();
+        rehearse();
+    }
+
+    /** Every kind of the objects' features, but for the same kind in another group. */
+    static List<Definition> definitionsFor(List<KubeObject> objects) {
+        return objects.stream().map(KubeObject::kind).distinct()
+                .flatMap(kind -> Features.featureOf(kind).reconcilers().stream()
+                        .map(Reconciler::definition)
+                        .filter(other -> other.kind().equals(kind) || !other.kind().name().equals(kind.name())))
+                .distinct()
+                .toList();
+    }
+
+    /** One write is all or nothing by itself; several are first tried without effect, so none is half done. */
+    private void rehearse() {
+        List<Target> changed = targets.stream().filter(target -> target.action() != Target.Action.UNCHANGED).toList();
+        if (changed.size() + otherEntries.size() > 1 || changed.stream().anyMatch(target -> target.action() == Target.Action.REPLACE)) {
+            changed.stream().filter(target -> !isUnborn(target.wanted())).forEach(target -> others.rehearse(target.wanted(), locationOf(target.wanted())));
+        }
+    }
+
+    List<Target> targets() {
+        return targets;
+    }
+
+    boolean disrupts() {
+        return targets.stream().anyMatch(target -> target.reconciler().definition().is(Trait.DISRUPTS));
+    }
+
+    void requireAgentImage() {
+        targets.forEach(target -> AgentImage.require(target.reconciler(), target.foreseen(), view));
+    }
+
+    Plan plan() {
+        List<Plan.Entry> entries = new ArrayList<>();
+        missingCrds.forEach(definition -> entries.add(Plan.Entry.of(Kind.CRD.ref("", definition.kind().resource()), "create", true, List.of())));
+        if (missingNamespace) {
+            entries.add(Plan.Entry.of(Kind.NAMESPACE.ref("", settings.systemNamespace()), "create", true, List.of()));
+        }
+        entries.addAll(otherEntries);
+        targets.forEach(target -> entries.add(entryOf(target)));
+        return Plan.of(api.connection().context(), entries);
+    }
+
+    private Plan.Entry entryOf(Target target) {
+        KubeObject foreseen = target.foreseen();
+        // Only settle's own annotations would change: that is no drift.
+        boolean same = target.action() == Target.Action.UNCHANGED || target.isBookkeeping();
+        boolean changes = !same || target.retries() || hasWork(target.reconciler().reconcile(foreseen, view));
+        String action = same ? "unchanged" : target.action().name().toLowerCase(Locale.ROOT);
+        return Plan.Entry.of(foreseen.ref(), action, changes, target.reconciler().preview(foreseen, view));
+    }
+
+    private static boolean hasWork(Step step) {
+        return !step.changes().isEmpty() || !(step.outcome() instanceof Outcome.Settled);
+    }
+
+    /** Writes everything, once those to be replaced are gone, and returns settle's objects as stored. */
+    List<KubeObject> store() {
+        if (!missingCrds.isEmpty()) {
+            Crds.ensure(api, missingCrds, false);
+        }
+        if (missingNamespace) {
+            SystemNamespace.create(api, settings.systemNamespace());
+        }
+        if (otherEntries.stream().anyMatch(Plan.Entry::changes)) {
+            others.apply().forEach(caches::wrote);
+        }
+        return targets.stream().map(this::store).toList();
+    }
+
+    private KubeObject store(Target target) {
+        KubeObject stored = target.action() == Target.Action.UNCHANGED
+                ? target.stored().orElseThrow()
+                : OtherObjects.apply(api, target.wanted(), locationOf(target.wanted()), false);
+        stored = Run.annotate(api, stored, target.retryRequest());
+        caches.wrote(stored);
+        return stored;
+    }
+
+    private boolean isUnborn(KubeObject object) {
+        return missingCrds.stream().anyMatch(definition -> definition.kind().equals(object.kind()));
+    }
+
+    private String locationOf(KubeObject object) {
+        return manifests.source(object).map(Document::location).orElse(object.toString());
+    }
+}
