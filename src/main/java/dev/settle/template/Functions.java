@@ -134,11 +134,11 @@ final class Functions {
     private static JsonNode index(JsonNode value, JsonNode key) {
         JsonNode content = Values.content(value);
         if (content.isObject() && key.isTextual()) {
-            return content.has(key.textValue()) ? content.path(key.textValue()) : TextNode.valueOf("");
+            return content.has(key.textValue()) ? content.path(key.textValue()) : Values.zero(value);
         } else if (!value.isArray() || !key.isIntegralNumber()) {
             throw new Fault("cannot index " + Values.kind(value) + " with " + Values.kind(key));
         } else if (key.longValue() < 0 || key.longValue() >= value.size()) {
-            throw new Fault("the index is out of range");
+            throw new Fault(TemplateException.OUT_OF_RANGE);
         }
         return value.path(key.intValue());
     }
@@ -151,7 +151,7 @@ final class Functions {
         long from = in.all().size() > 1 ? in.integer(1) : 0;
         long to = in.all().size() > 2 ? in.integer(2) : length(value);
         if (from < 0 || from > to || to > length(value)) {
-            throw new Fault("the index is out of range");
+            throw new Fault(TemplateException.OUT_OF_RANGE);
         } else if (value.isTextual()) {
             return TextNode.valueOf(new String(bytes(value), (int) from, (int) (to - from), UTF_8));
         }

@@ -19,7 +19,7 @@ import java.util.stream.StreamSupport;
 public final class Values {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    private record GoMap(JsonNode entries) {}
+    private record GoMap(JsonNode entries, JsonNode zero) {}
 
     private record Struct(JsonNode fields, JsonNode json) {}
 
@@ -27,9 +27,14 @@ public final class Values {
 
     /** A map, such as labels. Unlike a struct it may be empty, ranged over, and asked for a key that it lacks. */
     public static JsonNode map(JsonNode entries) {
+        return map(entries, TextNode.valueOf(""));
+    }
+
+    /** @param zero what {@code index} gives for a key that the map lacks */
+    public static JsonNode map(JsonNode entries, JsonNode zero) {
         Map<String, JsonNode> sorted = new TreeMap<>();
         entries.properties().forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
-        return new POJONode(new GoMap(new ObjectNode(NODES, sorted)));
+        return new POJONode(new GoMap(new ObjectNode(NODES, sorted), zero));
     }
 
     /** A struct whose fields have Go's names, and for which {@code toJson} gives other JSON. */
@@ -61,6 +66,11 @@ public final class Values {
             return map.entries();
         }
         return inside instanceof Struct struct ? struct.fields() : value;
+    }
+
+    /** What {@code index} gives for a key that is not there. */
+    static JsonNode zero(JsonNode value) {
+        return inside(value) instanceof GoMap map ? map.zero() : TextNode.valueOf("");
     }
 
     /** @param owner what to call the value in a message */

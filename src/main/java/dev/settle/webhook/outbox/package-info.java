@@ -1,0 +1,5 @@
+/** Events on their way to a receiver, kept in ConfigMaps. */
+@NullMarked
+package dev.settle.webhook.outbox;
+
+import org.jspecify.annotations.NullMarked;
