@@ -26,10 +26,10 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
         if (first.state() == Progress.State.Waiting) {
             return working().doing(first.becoming(Progress.BEGUN));
         }
-        Send send = new Send(first, endpoint);
-        Optional<Effect.Result<Reply>> result = view.result(send);
+        Send send = new Send(first, endpoint, revision);
+        Optional<Effect.Result<Send.Sent>> result = view.result(send);
         if (result.isPresent()) {
-            return concluding(first, reply(result.get()));
+            return concluding(first, sent(result.get()));
         }
         Optional<Progress.Attempt> setback = first.progress().setback(revision);
         if (setback.filter(Progress.Attempt::gone).isPresent()) {
@@ -39,16 +39,17 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
         return setback.isEmpty() || view.hasPassed(Progress.due(setback.get(), newest())) ? working().doing(new Change.Run(send)) : working();
     }
 
-    private static Reply reply(Effect.Result<Reply> result) {
-        if (result instanceof Effect.Result.Done<Reply> done) {
+    private Send.Sent sent(Effect.Result<Send.Sent> result) {
+        if (result instanceof Effect.Result.Done<Send.Sent> done) {
             return done.value();
         }
         // The exception's message may quote the request.
-        return Reply.of(Reply.Verdict.TRY_AGAIN, "settle could not make the request; settle webhook test shows why");
+        return new Send.Sent(Reply.of(Reply.Verdict.TRY_AGAIN, "settle could not make the request; settle webhook test shows why"), revision);
     }
 
-    private Step concluding(Delivery first, Reply reply) {
-        Progress progress = first.progress().after(reply, view.now(), revision, first.id());
+    private Step concluding(Delivery first, Send.Sent sent) {
+        Reply reply = sent.reply();
+        Progress progress = first.progress().after(reply, view.now(), sent.revision(), first.id());
         boolean movesOn = progress.state() != Progress.State.Sending && waiting.size() > 1;
         Step step = working().doing(movesOn
                 ? Change.inOrder(first.becoming(progress), waiting.get(1).becoming(Progress.BEGUN))

@@ -11,18 +11,22 @@ import org.jspecify.annotations.Nullable;
  * The next attempt at a delivery. It is the same attempt whatever the endpoint, so a Webhook that is edited while a
  * request is under way does not start a second beside it.
  */
-record Send(Delivery delivery, Endpoint endpoint) implements Effect<Reply> {
+record Send(Delivery delivery, Endpoint endpoint, String revision) implements Effect<Send.Sent> {
+    /** @param revision of the Webhook when the request was made */
+    record Sent(Reply reply, String revision) {}
+
     @Override
     public String describe() {
         return "send " + delivery.describe();
     }
 
     @Override
-    public Reply run() {
+    public Sent run() {
         Event event = delivery.event();
-        return event.type().isEmpty()
+        Reply reply = event.type().isEmpty()
                 ? Reply.of(Reply.Verdict.REJECTED, delivery.stored() + " holds no event")
                 : endpoint.send(delivery.id(), event);
+        return new Sent(reply, revision);
     }
 
     private String key() {
