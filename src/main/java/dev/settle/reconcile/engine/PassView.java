@@ -81,7 +81,7 @@ final class PassView implements View {
 
     @Override
     public Optional<String> agentImage(KubeObject object) {
-        return object.annotation(Requests.AGENT_IMAGE).or(settings::agentImage).or(this::installedImage);
+        return object.annotation(Requests.AGENT_IMAGE).or(settings::agentImage).or(this::installedImage).or(() -> ReleasedImage.REFERENCE);
     }
 
     private Optional<String> installedImage() {
