@@ -49,7 +49,7 @@ public final class Features {
 
         // controller
 
-        // sandbox
+        commands.add(dev.settle.cli.sandbox.SandboxCommand.class);
 
         // completion
 

@@ -74,7 +74,7 @@ public final class ControlPlane implements Closeable {
 
     /** The text of an administrator's kubeconfig. */
     public String kubeconfig(String namespace) {
-        return kubeconfig(token, namespace);
+        return kubeconfig(port, identity, token, namespace);
     }
 
     /** The text of a kubeconfig that has the rights of a service account for a day. */
@@ -82,10 +82,10 @@ public final class ControlPlane implements Closeable {
         JsonNode request = Json.object("spec", Map.of("expirationSeconds", 86_400));
         JsonNode granted =
                 api.send("POST", Simulation.SERVICE_ACCOUNT.ref(namespace, serviceAccount), "token", request);
-        return kubeconfig(granted.at("/status/token").asText(), namespace);
+        return kubeconfig(port, identity, granted.at("/status/token").asText(), namespace);
     }
 
-    private String kubeconfig(String userToken, String namespace) {
+    static String kubeconfig(int port, Identity identity, String userToken, String namespace) {
         String authority =
                 Base64.getEncoder().encodeToString(identity.certificatePem().getBytes(StandardCharsets.UTF_8));
         return Json.pretty(Json.object(

@@ -59,7 +59,13 @@ final class Processes {
         return detached(words, log);
     }
 
-    /** Kills a {@link #server} and waits for its end. */
+    /** Deletes a folder when it is stopped or this JVM ends, however that happens. */
+    static Process janitor(Path folder) throws IOException {
+        List<String> command = List.of("/bin/sh", "-c", "read -r _; rm -rf -- \"$0\"", folder.toString());
+        return detached(command, Path.of("/dev/null")).start();
+    }
+
+    /** Ends a {@link #server} or a {@link #janitor}, and waits for that. */
     static void stop(Process server) throws IOException {
         server.getOutputStream().close();
         server.onExit().join();

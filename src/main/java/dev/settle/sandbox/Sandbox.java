@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The cluster that {@code --sandbox} works on: the one that is up, or else a temporary one that closing removes. */
 public final class Sandbox implements Closeable {
@@ -21,11 +20,11 @@ public final class Sandbox implements Closeable {
     public static final int DEFAULT_NODES = 3;
 
     private final Path folder;
-    private final @Nullable LocalCluster temporary;
+    private final Closeable removal;
 
-    private Sandbox(Path folder, @Nullable LocalCluster temporary) {
+    private Sandbox(Path folder, Closeable removal) {
         this.folder = folder;
-        this.temporary = temporary;
+        this.removal = removal;
     }
 
     /**
@@ -38,11 +37,16 @@ public final class Sandbox implements Closeable {
             throws IOException {
         Optional<Path> running = new SandboxHome(environment).running();
         if (running.isPresent()) {
-            return new Sandbox(running.get(), null);
+            return new Sandbox(running.get(), () -> {});
         }
         progress.accept("starting a temporary sandbox; `settle sandbox up` starts one that stays");
         Path folder = Files.createTempDirectory("settle-sandbox-");
-        return new Sandbox(folder, start(folder, SandboxNodes.of(1, DEFAULT_NODES - 1), agents, environment, progress));
+        Process janitor = Processes.janitor(folder);
+        LocalCluster cluster = start(folder, SandboxNodes.counting(DEFAULT_NODES), agents, environment, progress);
+        return new Sandbox(folder, () -> {
+            cluster.close();
+            Processes.stop(janitor);
+        });
     }
 
     static LocalCluster start(
@@ -73,8 +77,6 @@ public final class Sandbox implements Closeable {
 
     @Override
     public void close() throws IOException {
-        if (temporary != null) {
-            temporary.close();
-        }
+        removal.close();
     }
 }

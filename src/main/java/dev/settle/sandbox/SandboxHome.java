@@ -47,6 +47,13 @@ public final class SandboxHome {
         }
     }
 
+    /** The folder of the kubectl that came with the sandbox's programs, if the user has none. */
+    public Optional<Path> spareKubectl() {
+        return Optional.of(folder.resolve("bin"))
+                .filter(bin -> Processes.isProgram(bin.resolve("kubectl")))
+                .filter(bin -> Processes.find("kubectl", environment).isEmpty());
+    }
+
     /** Runs the sandbox in this process, until the result is closed. */
     public Closeable host(List<KubeObject> nodes, List<Agent<?>> agents, Consumer<String> progress) throws IOException {
         FileChannel held = openLock();
@@ -77,7 +84,7 @@ public final class SandboxHome {
      *
      * @param input for its standard input
      */
-    public Path spawn(List<String> command, byte[] input, Consumer<String> progress) throws IOException {
+    public void spawn(List<String> command, byte[] input, Consumer<String> progress) throws IOException {
         try (FileChannel held = openLock()) {
             if (!take(held)) {
                 throw alreadyUp();
@@ -94,7 +101,6 @@ public final class SandboxHome {
             process.getOutputStream().write(input);
             process.getOutputStream().close();
             Await.started("the sandbox", process, log, () -> Files.exists(pid));
-            return folder;
         } catch (IOException e) {
             process.destroy();
             throw e;

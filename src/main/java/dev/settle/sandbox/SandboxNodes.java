@@ -1,11 +1,16 @@
 package dev.settle.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.Document;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Names;
+import dev.settle.cluster.Spelling;
 import dev.settle.sandbox.sim.Simulation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -13,7 +18,48 @@ import java.util.Map;
 public final class SandboxNodes {
     private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 
+    private static final int LIMIT = 10_000;
+
     private SandboxNodes() {}
+
+    /** One control-plane node, and the rest workers. If it is alone, it takes users' pods too. */
+    public static List<KubeObject> counting(int nodes) {
+        checkCount(nodes);
+        return nodes == 1 ? List.of(controlPlane("control-plane").with("spec", Json.object())) : of(1, nodes - 1);
+    }
+
+    /** From what {@code kubectl get nodes -o yaml} printed. */
+    public static List<KubeObject> copiedFrom(List<Document> saved) {
+        checkCount(saved.size());
+        Map<String, KubeObject> nodes = new LinkedHashMap<>();
+        for (Document document : saved) {
+            KubeObject node = new KubeObject(Kind.NODE, (ObjectNode) document.json());
+            if (!document.apiVersion().equals("v1") || !document.kind().equals("Node")) {
+                throw new BadInputException(
+                        document.location() + ": this is not a Node; save them with `kubectl get nodes -o yaml`");
+            } else if (!Names.isDnsSubdomain(node.name())) {
+                throw new BadInputException(
+                        document.location() + ": " + Spelling.quote(node.name()) + " is not a node's name");
+            } else if (nodes.put(node.name(), copy(node)) != null) {
+                throw new BadInputException(document.location() + ": node " + node.name() + " is listed twice");
+            }
+        }
+        return List.copyOf(nodes.values());
+    }
+
+    /** Without its identity in the other cluster, and without its list of images, which is most of its size. */
+    private static KubeObject copy(KubeObject node) {
+        ObjectNode status = node.at("/status") instanceof ObjectNode saved ? saved.deepCopy() : Json.object();
+        return KubeObject.of(node.ref(), "spec", node.json().get("spec"), "status", status.without("images"))
+                .withLabels(node.labels())
+                .withAnnotations(node.annotations());
+    }
+
+    private static void checkCount(int nodes) {
+        if (nodes < 1 || nodes > LIMIT) {
+            throw new BadInputException("a sandbox has from 1 to " + LIMIT + " nodes, not " + nodes);
+        }
+    }
 
     /** {@code control-plane}, {@code control-plane-2} and so on, then {@code worker-1}, {@code worker-2} and so on. */
     public static List<KubeObject> of(int controlPlanes, int workers) {
@@ -55,13 +101,9 @@ public final class SandboxNodes {
                         "kubernetes.io/hostname", name, "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64"));
     }
 
-    /**
-     * The node as this sandbox registers it. A copy loses what ties it to its cluster, its addresses above all: the API
-     * server would call them for logs.
-     */
+    /** The node as this sandbox registers it. Its own addresses go: the API server would call them for logs. */
     static KubeObject joining(KubeObject node, String kubeletVersion, int kubeletPort) {
-        ObjectNode status = node.at("/status") instanceof ObjectNode saved ? saved.deepCopy() : Json.object();
-        status.remove("images");
+        ObjectNode status = node.json().deepCopy().withObjectProperty("status");
         status.withObjectProperty("nodeInfo").putIfAbsent("kubeletVersion", Json.tree(kubeletVersion));
         status.setAll(Json.object(
                 "addresses",
@@ -69,9 +111,6 @@ public final class SandboxNodes {
                                 Map.of("type", "InternalIP", "address", "127.0.0.1"),
                                 Map.of("type", "Hostname", "address", node.name())),
                 "daemonEndpoints", Map.of("kubeletEndpoint", Map.of("Port", kubeletPort))));
-        return KubeObject.of(Kind.NODE.ref("", node.name()), "spec", node.json().get("spec"), "status", status)
-                .withLabels(node.labels())
-                .withAnnotations(node.annotations())
-                .withAnnotations(Map.of(Simulation.SIMULATED, "true"));
+        return node.with("status", status).withAnnotations(Map.of(Simulation.SIMULATED, "true"));
     }
 }

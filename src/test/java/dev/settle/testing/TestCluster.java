@@ -3,6 +3,7 @@ package dev.settle.testing;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cli.Features;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
@@ -70,6 +71,7 @@ public final class TestCluster {
         EARLIER_JOBS.addAll(List.copyOf(JOBS.keySet()));
         JOBS.clear();
         AGENTS.clear();
+        AGENTS.addAll(Features.agents());
         TestCluster cluster = new TestCluster();
         cluster.createNamespace(SYSTEM_NAMESPACE);
         cluster.addNodes(SandboxNodes.of(1, 2));
