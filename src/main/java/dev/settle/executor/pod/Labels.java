@@ -1,0 +1,35 @@
+package dev.settle.executor.pod;
+
+import dev.settle.cluster.Names;
+import dev.settle.executor.model.Recipe;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The labels of a test's Job and pod. */
+final class Labels {
+    private static final int LONGEST = 63;
+
+    /** A GitOps tool would take a Job that has one of these for its own, and prune it. */
+    private static final List<String> TRACKING = List.of(
+            "app.kubernetes.io/instance", "app.kubernetes.io/managed-by", "argocd.argoproj.io/",
+            "kustomize.toolkit.fluxcd.io/", "helm.toolkit.fluxcd.io/", "applyset.kubernetes.io/", "kapp.k14s.io/");
+
+    private Labels() {}
+
+    static Map<String, String> of(Recipe recipe) {
+        Map<String, String> labels = new TreeMap<>();
+        labels.put("test-name", Names.labelValue(recipe.testName()));
+        labels.put("executor", Names.labelValue(recipe.executorName()));
+        labels.put("test-type", ofType(recipe.testType()));
+        labels.putAll(recipe.labels());
+        labels.keySet().removeIf(key -> TRACKING.stream().anyMatch(key::startsWith));
+        return labels;
+    }
+
+    private static String ofType(String type) {
+        String value = type.replaceFirst("\\.[^./]*$", "").replaceAll("[^-a-zA-Z0-9]+", "-").replaceFirst("^-+", "");
+        return value.substring(0, Math.min(value.length(), LONGEST)).replaceFirst("-+$", "").toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.settle.executor.verdict;
+
+import java.util.Iterator;
+import java.util.stream.Stream;
+
+/**
+ * What a test's container printed.
+ *
+ * @param output its end, with secrets hidden
+ * @param deciding the line of a runner that says most about the verdict
+ * @param trouble why the log could not be read; empty if it was
+ */
+public record Transcript(String output, RunnerLine deciding, Mask mask, String trouble) {
+    public static final int OUTPUT_CHARS = 16 * 1024;
+    public static final Transcript EMPTY = unreadable(Mask.NONE, "");
+
+    public static Transcript of(Stream<String> log, boolean runner, Mask mask) {
+        StringBuilder tail = new StringBuilder();
+        RunnerLine deciding = RunnerLine.parse("");
+        for (Iterator<String> lines = log.iterator(); lines.hasNext(); ) {
+            String text = lines.next();
+            if (runner) {
+                RunnerLine line = RunnerLine.parse(text);
+                deciding = deciding.or(line);
+                if (!line.printable()) {
+                    continue;
+                }
+                text = line.content();
+            }
+            tail.append(mask.hide(text.stripTrailing())).append('\n');
+            if (tail.length() > 2 * OUTPUT_CHARS) {
+                tail.delete(0, tail.length() - OUTPUT_CHARS);
+            }
+        }
+        String output = mask.unread().isEmpty()
+                ? tail.substring(Math.max(0, tail.length() - OUTPUT_CHARS)).stripTrailing()
+                : "(not kept: it may hold values of Secrets that may not be read: " + String.join(", ", mask.unread()) + ")";
+        return new Transcript(output, deciding, mask, "");
+    }
+
+    public static Transcript unreadable(Mask mask, String why) {
+        return new Transcript("", RunnerLine.parse(""), mask, why);
+    }
+
+    /** Text that the test wrote, made safe to keep. */
+    String safe(String text, String otherwise) {
+        return text.isEmpty() || !mask.unread().isEmpty() ? otherwise : mask.hide(text);
+    }
+}
