@@ -12,8 +12,11 @@ public abstract class ClusterCommand extends SettleCommand {
 
     @Override
     protected final Exit run() throws IOException {
-        try (Session session = new Session(terminal(), cluster)) {
-            return run(session);
-        }
+        Reports reports = new Reports();
+        return reports.around(spec(), terminal(), () -> {
+            try (Session session = new Session(terminal(), cluster, reports)) {
+                return run(session);
+            }
+        });
     }
 }

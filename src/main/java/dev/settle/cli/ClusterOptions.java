@@ -14,6 +14,7 @@ final class ClusterOptions {
             Set.of("-n", "--namespace", "--context", "--kubeconfig", "--as", "--as-group", "--system-namespace", "--agent-image");
 
     @Option(names = {"-n", "--namespace"}, order = 900, paramLabel = "NAME", description = "The namespace (default: the context's).")
+    @Completes("Namespace")
     @Nullable String namespace;
 
     @Option(names = "--context", order = 901, paramLabel = "NAME", description = "The kubeconfig context.")
@@ -32,6 +33,7 @@ final class ClusterOptions {
     boolean sandbox;
 
     @Option(names = "--system-namespace", order = 906, paramLabel = "NAME", description = "settle's own namespace (default: settle-system).")
+    @Completes("Namespace")
     String systemNamespace = Settings.SYSTEM_NAMESPACE;
 
     @Option(names = "--agent-image", order = 907, paramLabel = "IMAGE", description = "settle's image, for work in pods (default: SETTLE_AGENT_IMAGE, or the installed controller's).")

@@ -51,6 +51,7 @@ final class Driving {
     Result drive(List<KubeObject> objects, Caches caches, boolean removing) {
         Ending ending = driveOrFollow(objects, caches, timeLeft(), terminal.interruption());
         List<Report> reports = ending.reports().stream().map(report -> removing ? report : Report.lost(report)).toList();
+        session.reports().add(reports);
         ending.leftOver().forEach(report -> terminal.say(report.ref() + ": " + report.outcome().message()));
         if (ending.cause() == Ending.Cause.FINISHED) {
             return explained(Result.of(reports));
@@ -68,6 +69,7 @@ final class Driving {
         try (Progress progress = new Progress(terminal, bars)) {
             Ending ending = oneShot(progress, terminal.interruption()).sync(syncs, timeLeft());
             progress.close();
+            session.reports().add(ending.reports());
             return explained(Result.of(ending.reports()));
         }
     }
@@ -96,6 +98,7 @@ final class Driving {
         try {
             List<KubeObject> asked = running.stream().map(object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why))).toList();
             List<Report> after = driveOrFollow(asked, new Caches(session.api(), true), CANCEL_PATIENCE, new CompletableFuture<>()).reports();
+            session.reports().add(after);
             after.stream().filter(report -> !report.isFinal()).forEach(report -> terminal.say(report.ref() + " has not stopped yet: " + report.outcome().message()));
             return reports.stream().map(report -> after.stream().filter(later -> later.ref().equals(report.ref())).findFirst().orElse(report)).toList();
         } catch (ApiException e) {

@@ -1,5 +1,6 @@
 package dev.settle.cli;
 
+import dev.settle.cli.completion.CompletionCommand;
 import dev.settle.cluster.Kind;
 import dev.settle.host.Agent;
 import dev.settle.reconcile.Feature;
@@ -33,7 +34,7 @@ public final class Features {
 
     private static List<Class<?>> commands() {
         List<Class<?>> commands = new ArrayList<>();
-        // validate
+        commands.add(ValidateCommand.class);
 
         // shim
 
@@ -51,7 +52,8 @@ public final class Features {
 
         commands.add(dev.settle.cli.sandbox.SandboxCommand.class);
 
-        // completion
+        commands.add(CompletionCommand.class);
+        commands.add(CompleteCommand.class);
 
         // agent
 

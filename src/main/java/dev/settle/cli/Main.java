@@ -51,7 +51,7 @@ public final class Main {
     }
 
     /** kubectl lets flags stand before the command, so they may here. */
-    private static List<String> commandFirst(List<String> typed) {
+    static List<String> commandFirst(List<String> typed) {
         List<String> args = new ArrayList<>(typed);
         int flags = 0;
         while (flags < args.size() && args.get(flags).startsWith("-")) {

@@ -20,12 +20,16 @@ final class PlanCommand extends ClusterCommand {
     private boolean rerun;
 
     @Mixin
+    final ReportOptions reports = new ReportOptions();
+
+    @Mixin
     private final Output output = new Output();
 
     @Override
     protected Exit run(Session session) {
         ManifestSet manifests = session.read(input.files);
         Plan plan = new Submission(session, manifests, rerun, new Caches(session.api(), false)).plan();
+        session.reports().add(plan, exitCode);
         plan.print(terminal(), output);
         return exitCode && plan.changes() ? Exit.DIFFERS : Exit.SETTLED;
     }

@@ -193,6 +193,7 @@ public final class Run {
     }
 
     private Result shown(Plan plan) {
+        session.reports().add(plan, false);
         plan.print(terminal, output);
         return Result.of(List.of());
     }

@@ -1,6 +1,7 @@
 package dev.settle.cli;
 
 import java.time.Duration;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that reconciles. */
@@ -15,6 +16,9 @@ public final class RunOptions {
 
     @Option(names = {"-y", "--yes"}, order = 702, description = "Do not ask before restarting or draining anything.")
     private boolean yes;
+
+    @Mixin
+    final ReportOptions reports = new ReportOptions();
 
     private enum DryRun { NONE, CLIENT, SERVER }
 

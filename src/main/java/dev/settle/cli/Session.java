@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements Closeable {
     private final Terminal terminal;
     private final ClusterOptions options;
+    private final Reports reports;
     private @Nullable Sandbox sandbox;
     private @Nullable Api api;
 
-    Session(Terminal terminal, ClusterOptions options) {
+    Session(Terminal terminal, ClusterOptions options, Reports reports) {
         this.terminal = terminal;
         this.options = options;
+        this.reports = reports;
         if (options.sandbox && (options.context != null || options.kubeconfig != null)) {
             throw new BadInputException("--sandbox names the cluster itself; leave out --context and --kubeconfig");
         }
@@ -42,6 +44,11 @@ public final class Session implements Closeable {
 
     public Terminal terminal() {
         return terminal;
+    }
+
+    /** What {@code --junit} and {@code --summary} will say. Every run adds its objects by itself. */
+    public Reports reports() {
+        return reports;
     }
 
     public synchronized Api api() {

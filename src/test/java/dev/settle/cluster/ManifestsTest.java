@@ -54,6 +54,13 @@ class ManifestsTest {
     }
 
     @Test
+    void takesTabsBetweenTokensAndKeepsThemInText() {
+        JsonNode read = one("a:\t1\t# one\nb: \"x\ty\"\t\nc: x\ty\nd: |\t\n  x\ty\n  \tz\ne: [1,\t2]\n");
+
+        assertThat(read).isEqualTo(Json.object("a", 1, "b", "x\ty", "c", "x\ty", "d", "x\ty\n\tz\n", "e", List.of(1, 2)));
+    }
+
+    @Test
     void dropsTheEmptyDocumentsThatHelmLeaves() {
         List<Document> documents = Manifests.parse("---\n# Source: a\n---\nkind: A\n---\n\n--- # b\nkind: B\n...\n", "f");
 

@@ -1,0 +1,5 @@
+/** Completing a command line in a shell. */
+@NullMarked
+package dev.settle.cli.completion;
+
+import org.jspecify.annotations.NullMarked;
