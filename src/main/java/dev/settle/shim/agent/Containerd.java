@@ -23,7 +23,7 @@ record Containerd(Distro distro, ConfigLayout config, String socket, Map<String,
         List<String> paths = chosen != null ? List.of(chosen) : Arrays.stream(Distro.values()).map(Distro::config).toList();
         List<String> problems = new ArrayList<>();
         for (String path : paths) {
-            if (Files.exists(host.path(path))) {
+            if (Files.exists(host.path(source(host, path)))) {
                 try {
                     return at(path, host, cri, request);
                 } catch (IOException e) {
@@ -37,9 +37,14 @@ record Containerd(Distro distro, ConfigLayout config, String socket, Map<String,
                         : problems.stream().distinct().collect(Collectors.joining("; ")));
     }
 
+    /** If a rendered config has been cleared away, a template that is plain TOML says what it was. */
+    private static String source(Host host, String path) throws IOException {
+        return Distro.withConfig(path).rendersConfig() && !Files.exists(host.path(path)) ? path + ".tmpl" : path;
+    }
+
     private static Containerd at(String path, Host host, Cri cri, ShimRequest request) throws IOException {
         Distro distro = Distro.withConfig(path);
-        ConfigFile root = ConfigFile.read(host, path);
+        ConfigFile root = ConfigFile.of(path, ConfigFile.readText(host, source(host, path)));
         // The distributions name the socket on containerd's command line, which wins.
         String socket = root.document().socket().filter(named -> distro == Distro.PLAIN).orElse(distro.socket());
         Map<String, String> running;

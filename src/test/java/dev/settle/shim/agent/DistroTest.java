@@ -50,6 +50,7 @@ class DistroTest extends AgentCase {
                 arguments(TWO, Map.of(K3S + "config.toml", "version = 3", K3S + "config.toml.tmpl", BASE, K3S + "config-v3.toml.tmpl", BASE), K3S + "config-v3.toml.tmpl", PLUGIN_V3, "k3s"),
                 arguments(TWO, Map.of(K3S + "config.toml", "version = 3\nimports = ['" + K3S + "config-v3.toml.d/*.toml']"), K3S + "config-v3.toml.d/settle-spin-v2.toml", PLUGIN_V3, "k3s"),
                 arguments(TWO, Map.of(RKE2 + "config.toml", RUNC_ONLY, RKE2 + "config.toml.tmpl", RUNC_ONLY + "{{- if .X }}\nx = {{ .X }}\n{{end}}"), RKE2 + "config.toml.tmpl", PLUGIN_V2, "rke2-agent"),
+                arguments(ONE, Map.of(RKE2 + "config.toml.tmpl", RUNC_ONLY), RKE2 + "config.toml.tmpl", PLUGIN_V2, "rke2-agent"),
                 arguments(ONE, Map.of(k0s, MANAGED + "version = 2\nimports = ['/run/k0s/containerd-cri.toml']", CONFIG, ""), k0sDropIn, PLUGIN_V2, "k0sworker"),
                 arguments(TWO, Map.of(k0s, MANAGED + "version = 3"), k0sDropIn, PLUGIN_V3, "k0sworker"),
                 arguments(ONE, Map.of(k0s, RUNC_ONLY), k0s, PLUGIN_V2, "k0sworker"),
@@ -123,7 +124,7 @@ class DistroTest extends AgentCase {
 
     @Test
     void aNodeWithoutAConfigIsRefused() throws IOException {
-        FolderHost host = hostWith(Map.of(RKE2 + "config.toml.tmpl", BASE));
+        FolderHost host = hostWith(Map.of(RKE2 + "other.toml", ""));
         assertThatThrownBy(() -> ask.install(host)).hasMessageContaining("containerd's config is not at");
     }
 
