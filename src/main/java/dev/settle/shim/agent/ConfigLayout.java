@@ -31,11 +31,12 @@ record ConfigLayout(
 
     static ConfigLayout read(Host host, Distro distro, ConfigFile root, ShimRequest request) throws IOException {
         int version = root.document().version().orElse(1);
-        boolean two = version >= 3 || ContainerdVersion.isTwoOrLater(request.containerdVersion());
+        ContainerdVersion containerd = ContainerdVersion.of(request.containerdVersion());
+        boolean two = version >= 3 || containerd.major() >= 2;
         if (distro == Distro.K0S && root.text().lines().anyMatch("# k0s_managed=true"::equals)) {
             return ofManagedK0s(host, root, root.document().version().orElse(two ? 3 : 2), request.shim());
         }
-        List<ConfigFile> loaded = Imports.load(host, root);
+        List<ConfigFile> loaded = Imports.load(host, root, two || containerd.globsBesideTheFile());
         List<ConfigFile> files = new ArrayList<>(loaded);
         ConfigFile main = root;
         if (distro.rendersConfig()) {

@@ -17,10 +17,10 @@ final class Imports {
     private Imports() {}
 
     /** The root file and everything that it imports, in the order in which containerd merges them. */
-    static List<ConfigFile> load(Host host, ConfigFile root) throws IOException {
+    static List<ConfigFile> load(Host host, ConfigFile root, boolean globsBesideTheFile) throws IOException {
         List<ConfigFile> files = new ArrayList<>(List.of(root));
         for (int i = 0; i < files.size(); i++) {
-            for (String pattern : patterns(files.get(i))) {
+            for (String pattern : patterns(files.get(i), globsBesideTheFile)) {
                 for (String path : pattern.contains("*") ? matching(host, pattern) : List.of(pattern)) {
                     if (files.stream().noneMatch(known -> known.path().equals(path))) {
                         files.add(ConfigFile.read(host, path));
@@ -36,7 +36,7 @@ final class Imports {
 
     /** A folder whose every {@code .toml} file the root imports. */
     static Optional<String> dropInFolder(ConfigFile root) {
-        return patterns(root).stream()
+        return patterns(root, true).stream()
                 .filter(pattern -> pattern.endsWith(EVERY_TOML))
                 .map(pattern -> pattern.substring(0, pattern.length() - EVERY_TOML.length()))
                 .filter(folder -> !folder.matches(".*[*?\\[].*"))
@@ -59,9 +59,10 @@ final class Imports {
         return paths.stream().sorted().toList();
     }
 
-    private static List<String> patterns(ConfigFile file) {
+    private static List<String> patterns(ConfigFile file, boolean globsBesideTheFile) {
         return file.document().imports().stream()
-                .map(name -> Path.of(file.path()).resolveSibling(name).normalize().toString())
+                .map(name -> globsBesideTheFile || !name.contains("*") ? Path.of(file.path()).resolveSibling(name) : Path.of("/").resolve(name))
+                .map(path -> path.normalize().toString())
                 .toList();
     }
 }

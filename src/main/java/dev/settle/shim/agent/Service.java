@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -130,9 +131,9 @@ record Service(Distro distro, String unit, String socket) {
     }
 
     /** The last thing that the service said was wrong. */
-    Optional<String> complaint(Host host) {
+    Optional<String> complaint(Host host, Instant since) {
         try {
-            List<String> command = List.of("journalctl", "--unit", unit, "--since=-4min", "--lines=300", "--output=cat", "--no-pager");
+            List<String> command = List.of("journalctl", "--unit", unit, "--since=@" + since.getEpochSecond(), "--output=cat", "--no-pager");
             String log = unit.isEmpty() ? "" : host.run(command, COMMAND_LIMIT).text();
             return log.lines()
                     .filter(line -> COMPLAINT.matcher(line).find())

@@ -6,6 +6,7 @@ import dev.settle.host.Host;
 import dev.settle.shim.agent.Journal.Phase;
 import dev.settle.shim.agent.Journal.Progress;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,10 +89,11 @@ final class Transaction {
             end(journal);
             return Optional.of(UNCONFIRMED + ", so the node has undone the change by itself");
         }
+        Instant start = Instant.now();
         try {
             requireExpected(journal, restart(journal, service));
         } catch (IOException e) {
-            String cause = Causes.of(e) + service.complaint(host).map(line -> " (" + line + ")").orElse("");
+            String cause = Causes.of(e) + service.complaint(host, start).map(line -> " (" + line + ")").orElse("");
             host.log("rolling back: " + cause);
             return Optional.of(undo(enter(journal, Phase.RESTORING, cause), service));
         }

@@ -45,6 +45,7 @@ class DistroTest extends AgentCase {
                 arguments(TWO, Map.of(CONFIG, "version = 3\n" + IMPORTS), CONF_D + "settle-spin-v2.toml", PLUGIN_V3, "containerd"),
                 arguments(ONE, Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", "oom_score = 1"), CONFIG, PLUGIN_V2, "containerd"),
                 arguments(ONE, Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", RUNC_ONLY, CONF_D + "b.toml", RUNC_ONLY), CONF_D + "b.toml", PLUGIN_V2, "containerd"),
+                arguments("containerd://1.6.20~ds1", Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", RUNC_ONLY), CONFIG, PLUGIN_V2, "containerd"),
                 arguments(ONE, Map.of(K3S + "config.toml", RUNC_ONLY, CONFIG, ""), K3S + "config.toml.tmpl", PLUGIN_V2, "k3s"),
                 arguments(TWO, Map.of(K3S + "config.toml", "version = 3"), K3S + "config-v3.toml.tmpl", PLUGIN_V3, "k3s"),
                 arguments(TWO, Map.of(K3S + "config.toml", "version = 3", K3S + "config.toml.tmpl", BASE, K3S + "config-v3.toml.tmpl", BASE), K3S + "config-v3.toml.tmpl", PLUGIN_V3, "k3s"),
