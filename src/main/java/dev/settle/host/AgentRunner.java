@@ -68,7 +68,8 @@ public final class AgentRunner {
 
     /** Jackson's own message would quote the request, which may hold a secret. */
     private static String whereIn(JsonProcessingException failure) {
-        if (failure instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
+        if (failure instanceof JsonMappingException mapping
+                && !mapping.getPath().isEmpty()) {
             return mapping.getPath().stream()
                     .map(JsonMappingException.Reference::getFieldName)
                     .filter(Objects::nonNull)

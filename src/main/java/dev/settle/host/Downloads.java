@@ -78,7 +78,12 @@ public final class Downloads {
         HttpUrl parsed = HttpUrl.parse(url);
         return parsed == null
                 ? "the URL"
-                : parsed.newBuilder().username("").password("").query(null).fragment(null).toString();
+                : parsed.newBuilder()
+                        .username("")
+                        .password("")
+                        .query(null)
+                        .fragment(null)
+                        .toString();
     }
 
     private static void get(Host host, String url, boolean pinned, long limit, Destination destination)
@@ -145,6 +150,7 @@ public final class Downloads {
     }
 
     private static Refused tooLarge(long limit) {
-        return new Refused("it is larger than the limit of " + (limit >= 1 << 20 ? (limit >> 20) + " MiB" : limit + " bytes"));
+        return new Refused(
+                "it is larger than the limit of " + (limit >= 1 << 20 ? (limit >> 20) + " MiB" : limit + " bytes"));
     }
 }

@@ -60,7 +60,8 @@ final class Proxies extends ProxySelector {
 
     private Optional<HttpUrl> proxyFor(URI uri) {
         String host = String.valueOf(uri.getHost());
-        boolean exempt = Arrays.stream(variable("no_proxy").toLowerCase(Locale.ROOT).split(",", -1))
+        boolean exempt = Arrays.stream(
+                        variable("no_proxy").toLowerCase(Locale.ROOT).split(",", -1))
                 .map(entry -> entry.strip().replaceFirst("^\\*?\\.", ""))
                 .anyMatch(entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
         String proxy = exempt ? "" : variable(uri.getScheme() + "_proxy");

@@ -35,7 +35,8 @@ class AgentRunnerTest {
     }
 
     private Result run(String name, String request) {
-        return AgentRunner.run(List.of(new Reader()), name, new FolderHost(root, Map.of(AgentRunner.REQUEST_VARIABLE, request)));
+        return AgentRunner.run(
+                List.of(new Reader()), name, new FolderHost(root, Map.of(AgentRunner.REQUEST_VARIABLE, request)));
     }
 
     @Test
@@ -47,7 +48,8 @@ class AgentRunnerTest {
 
     @Test
     void aFailureNamesItsCauseAndThePathOnTheNode() {
-        assertThat(run("reader", "{\"path\": \"/etc/gone\"}")).isEqualTo(new Result(1, "/etc/gone: no such file or folder"));
+        assertThat(run("reader", "{\"path\": \"/etc/gone\"}"))
+                .isEqualTo(new Result(1, "/etc/gone: no such file or folder"));
     }
 
     @Test

@@ -37,10 +37,12 @@ class DownloadsTest {
     @Test
     void followsRedirectsAndSendsTheUrlAsWritten() throws IOException {
         String target = server.serve("/a%2Fb+c", CONTENT);
-        String url = server.handle("/v1%2Fshim", exchange -> {
-            exchange.getResponseHeaders().set("Location", target + "?sig=a%2Bb%3D");
-            FileServer.answer(exchange, 302, new byte[0]);
-        });
+        String url = server.handle(
+                "/v1%2Fshim",
+                exchange -> {
+                    exchange.getResponseHeaders().set("Location", target + "?sig=a%2Bb%3D");
+                    FileServer.answer(exchange, 302, new byte[0]);
+                });
 
         assertThat(fetch(url, Sha256.of(CONTENT).toUpperCase(Locale.ROOT))).hasBinaryContent(CONTENT);
         assertThat(server.requests()).containsExactly("/v1%2Fshim", "/a%2Fb+c?sig=a%2Bb%3D");
@@ -79,8 +81,12 @@ class DownloadsTest {
 
     @Test
     void aUserAndPasswordInTheUrlAreSent() throws IOException {
-        String url = server.handle("/a", exchange ->
-                FileServer.answer(exchange, 200, exchange.getRequestHeaders().getFirst("Authorization").getBytes(UTF_8)));
+        String url = server.handle(
+                "/a",
+                exchange -> FileServer.answer(
+                        exchange,
+                        200,
+                        exchange.getRequestHeaders().getFirst("Authorization").getBytes(UTF_8)));
 
         assertThat(fetch(url.replace("//", "//a:b@"), null)).hasContent("Basic YTpi");
     }
@@ -118,13 +124,15 @@ class DownloadsTest {
         });
 
         assertThatThrownBy(() -> fetch(streamed, null)).hasMessageContaining("limit of 1000 bytes");
-        assertThatThrownBy(() -> fetch(server.serve("/a", new byte[1001]), null)).hasMessageContaining("limit of");
+        assertThatThrownBy(() -> fetch(server.serve("/a", new byte[1001]), null))
+                .hasMessageContaining("limit of");
         assertThat(folder).isEmptyDirectory();
     }
 
     @Test
     void onlyHttpIsSpoken() {
-        assertThatThrownBy(() -> fetch(folder.toUri().toString(), null)).hasMessageContaining("not an http or https URL");
+        assertThatThrownBy(() -> fetch(folder.toUri().toString(), null))
+                .hasMessageContaining("not an http or https URL");
     }
 
     @Test

@@ -56,7 +56,8 @@ class HostTest {
 
     @Test
     void aCommandThatOutlastsItsLimitIsKilled() {
-        assertThatThrownBy(() -> pod.run(List.of("sleep", "600"), Duration.ZERO)).hasMessageContaining("was killed");
+        assertThatThrownBy(() -> pod.run(List.of("sleep", "600"), Duration.ZERO))
+                .hasMessageContaining("was killed");
     }
 
     @Test
@@ -64,7 +65,8 @@ class HostTest {
         FolderHost host = new FolderHost(root, Map.of());
         Path file = root.resolve("touched");
 
-        assertThat(host.run(List.of("touch", file.toString()), AMPLE).succeeded()).isTrue();
+        assertThat(host.run(List.of("touch", file.toString()), AMPLE).succeeded())
+                .isTrue();
 
         assertThat(file).doesNotExist();
         assertThat(host.commands()).containsExactly("touch " + file);
@@ -80,12 +82,14 @@ class HostTest {
             throw new IOException("disk full");
         };
 
-        assertThatThrownBy(() -> AtomicFiles.write(file, failing, AtomicFiles.READABLE)).hasMessage("disk full");
+        assertThatThrownBy(() -> AtomicFiles.write(file, failing, AtomicFiles.READABLE))
+                .hasMessage("disk full");
         AtomicFiles.copy(file, root.resolve("copy"));
 
         assertThat(root.resolve("new").toFile().list()).containsExactly("file");
         assertThat(root.resolve("copy")).hasContent("two");
-        assertThat(Files.getPosixFilePermissions(root.resolve("copy"))).isEqualTo(PosixFilePermissions.fromString("rwxr-x---"));
+        assertThat(Files.getPosixFilePermissions(root.resolve("copy")))
+                .isEqualTo(PosixFilePermissions.fromString("rwxr-x---"));
     }
 
     @Test

@@ -27,7 +27,8 @@ final class ConfigDocument {
     static ConfigDocument parse(String name, String text) throws IOException {
         TomlParseResult result = Toml.parse(text);
         if (result.hasErrors()) {
-            throw new IOException(name + " is not valid TOML at " + result.errors().get(0).position());
+            throw new IOException(
+                    name + " is not valid TOML at " + result.errors().get(0).position());
         }
         Object version = result.get("version");
         if (version != null && !(version instanceof Long number && number >= 1 && number <= NEWEST_VERSION)) {
@@ -89,7 +90,9 @@ final class ConfigDocument {
             Object value = entry.getValue();
             values.put(
                     entry.getKey(),
-                    value instanceof TomlArray array ? array.toJson() : value.getClass().getSimpleName() + " " + value);
+                    value instanceof TomlArray array
+                            ? array.toJson()
+                            : value.getClass().getSimpleName() + " " + value);
         }
         return values;
     }

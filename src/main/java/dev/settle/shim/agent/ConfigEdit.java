@@ -25,8 +25,10 @@ final class ConfigEdit {
     /** None if the runtime is already there and takes effect, whoever wrote it. */
     List<FileChange> install(ShimRequest request, String binary) throws IOException {
         String block = ConfigText.block(request.shim(), layout.plugin(), request.handler(), binary, request.options());
-        RuntimeTable wanted = ConfigDocument.parse("the runtime's options", block).runtimes().get(0);
-        List<RuntimeTable> present = layout.files().stream().flatMap(file -> ownedIn(file).stream()).toList();
+        RuntimeTable wanted =
+                ConfigDocument.parse("the runtime's options", block).runtimes().get(0);
+        List<RuntimeTable> present =
+                layout.files().stream().flatMap(file -> ownedIn(file).stream()).toList();
         if (present.equals(List.of(wanted))
                 && layout.effective().stream().anyMatch(file -> file.runtimes().contains(wanted))) {
             return List.of();
@@ -34,8 +36,10 @@ final class ConfigEdit {
         ConfigFile target = layout.target();
         List<FileChange> changes = removeFromAllBut(target.path());
         List<RuntimeTable> old = ownedIn(target);
-        String added = (layout.forgetsRunc() && namesNoOtherRuntime(target, old) ? runcBlock(layout.plugin()) : "") + block;
-        List<RuntimeTable> ours = new ArrayList<>(ConfigDocument.parse(target.path(), added).runtimes());
+        String added =
+                (layout.forgetsRunc() && namesNoOtherRuntime(target, old) ? runcBlock(layout.plugin()) : "") + block;
+        List<RuntimeTable> ours =
+                new ArrayList<>(ConfigDocument.parse(target.path(), added).runtimes());
         ours.addAll(old);
         ConfigDocument result = verified(target, cut(target.documentText(), old) + added, ours);
         if (!result.runtimes().contains(wanted)) {
@@ -57,11 +61,15 @@ final class ConfigEdit {
                 continue;
             }
             idleRunc(file, old).ifPresent(old::add);
-            if (verified(file, cut(file.documentText(), old), old).runtimes().stream().anyMatch(old::contains)) {
+            if (verified(file, cut(file.documentText(), old), old).runtimes().stream()
+                    .anyMatch(old::contains)) {
                 throw cannotEdit(file);
             }
             String rest = cut(file.text(), old);
-            changes.add(ConfigLayout.isEmptyShell(rest) ? FileChange.deleting(file.path()) : FileChange.writing(file.path(), rest));
+            changes.add(
+                    ConfigLayout.isEmptyShell(rest)
+                            ? FileChange.deleting(file.path())
+                            : FileChange.writing(file.path(), rest));
         }
         return changes;
     }
@@ -71,7 +79,8 @@ final class ConfigEdit {
     }
 
     private boolean namesNoOtherRuntime(ConfigFile file, List<RuntimeTable> old) {
-        return file.runtimes().stream().allMatch(other -> old.contains(other) || !other.plugin().equals(layout.plugin()));
+        return file.runtimes().stream()
+                .allMatch(other -> old.contains(other) || !other.plugin().equals(layout.plugin()));
     }
 
     /** The runc that settle added, if nobody has changed it and nothing else needs it. */
@@ -81,7 +90,8 @@ final class ConfigEdit {
         List<RuntimeTable> staying = file.runtimes().stream()
                 .filter(other -> other.plugin().equals(plugin) && !leaving.contains(other))
                 .toList();
-        return Optional.of(runc).filter(ours -> staying.equals(List.of(ours)) && file.text().contains(runcBlock(plugin) + "\n"));
+        return Optional.of(runc)
+                .filter(ours -> staying.equals(List.of(ours)) && file.text().contains(runcBlock(plugin) + "\n"));
     }
 
     private static String runcBlock(String plugin) {
@@ -97,7 +107,8 @@ final class ConfigEdit {
     }
 
     private static ConfigDocument verified(ConfigFile file, String edited, List<RuntimeTable> ours) throws IOException {
-        ConfigDocument result = ConfigDocument.parse("nothing was changed, because after the edit " + file.path(), edited);
+        ConfigDocument result =
+                ConfigDocument.parse("nothing was changed, because after the edit " + file.path(), edited);
         if (!result.apartFrom(ours).equals(file.document().apartFrom(ours))) {
             throw cannotEdit(file);
         }

@@ -25,7 +25,8 @@ record ConfigLayout(
         String plugin,
         boolean forgetsRunc) {
 
-    private static final String MADE_BY_SETTLE = "# Made by settle, which removes this file with the last runtime in it.\n";
+    private static final String MADE_BY_SETTLE =
+            "# Made by settle, which removes this file with the last runtime in it.\n";
     private static final String BASE_TEMPLATE = "{{ template \"base\" . }}\n";
     private static final String K0S_DROP_INS = "/etc/k0s/containerd.d";
 
@@ -56,7 +57,8 @@ record ConfigLayout(
         }
         Optional<String> folder = Imports.dropInFolder(root).filter(found -> version >= 2);
         ConfigFile target = folder.isPresent() ? dropIn(files, folder.get(), request.shim(), version) : main;
-        return new ConfigLayout(root, files, Stream.concat(Stream.of(main), imported.stream()).toList(), target, plugin, false);
+        return new ConfigLayout(
+                root, files, Stream.concat(Stream.of(main), imported.stream()).toList(), target, plugin, false);
     }
 
     /** k0s writes the root file itself, and merges its drop-ins by key for any containerd. */
@@ -85,9 +87,11 @@ record ConfigLayout(
         return templates;
     }
 
-    private static ConfigFile dropIn(List<ConfigFile> files, String folder, String shim, int version) throws IOException {
+    private static ConfigFile dropIn(List<ConfigFile> files, String folder, String shim, int version)
+            throws IOException {
         String path = folder + "/settle-" + shim + ".toml";
-        Optional<ConfigFile> existing = files.stream().filter(file -> file.path().equals(path)).findFirst();
+        Optional<ConfigFile> existing =
+                files.stream().filter(file -> file.path().equals(path)).findFirst();
         // A drop-in from before an upgrade of the root file would keep the older version's meaning.
         return existing.isPresent() && existing.get().document().version().equals(Optional.of(version))
                 ? existing.get()

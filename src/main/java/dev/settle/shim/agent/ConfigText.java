@@ -30,7 +30,10 @@ final class ConfigText {
     static String block(String label, String plugin, String name, String type, Map<String, String> options) {
         String table = "[plugins." + Toml.joinKeyPath(List.of(plugin, "containerd", "runtimes", name));
         StringBuilder block = new StringBuilder("\n# settle runtime config for " + label + "\n");
-        block.append(table).append("]\nruntime_type = \"").append(Toml.tomlEscape(type)).append("\"\n");
+        block.append(table)
+                .append("]\nruntime_type = \"")
+                .append(Toml.tomlEscape(type))
+                .append("\"\n");
         if (!options.isEmpty()) {
             block.append(table).append(".options]\n");
             new TreeMap<>(options).forEach((key, value) -> block.append(key + " = " + value + "\n"));

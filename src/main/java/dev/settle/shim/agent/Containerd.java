@@ -20,7 +20,9 @@ record Containerd(Distro distro, ConfigLayout config, String socket, Map<String,
     /** Several configs may lie on a node, from Docker or an earlier distribution. The one whose CRI answers counts. */
     static Containerd find(Host host, Cri cri, ShimRequest request) throws IOException {
         String chosen = request.configPath();
-        List<String> paths = chosen != null ? List.of(chosen) : Arrays.stream(Distro.values()).map(Distro::config).toList();
+        List<String> paths = chosen != null
+                ? List.of(chosen)
+                : Arrays.stream(Distro.values()).map(Distro::config).toList();
         List<String> problems = new ArrayList<>();
         for (String path : paths) {
             if (Files.exists(host.path(source(host, path)))) {
@@ -46,12 +48,14 @@ record Containerd(Distro distro, ConfigLayout config, String socket, Map<String,
         Distro distro = Distro.withConfig(path);
         ConfigFile root = ConfigFile.of(path, ConfigFile.readText(host, source(host, path)));
         // The distributions name the socket on containerd's command line, which wins.
-        String socket = root.document().socket().filter(named -> distro == Distro.PLAIN).orElse(distro.socket());
+        String socket =
+                root.document().socket().filter(named -> distro == Distro.PLAIN).orElse(distro.socket());
         Map<String, String> running;
         try {
             running = host.simulated() ? Map.of() : cri.runtimes(host.path(socket));
         } catch (IOException e) {
-            throw new IOException("the containerd of " + path + " does not answer at " + socket + ": " + Causes.of(e), e);
+            throw new IOException(
+                    "the containerd of " + path + " does not answer at " + socket + ": " + Causes.of(e), e);
         }
         return new Containerd(distro, ConfigLayout.read(host, distro, root, request), socket, running);
     }

@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /** What a node's {@code containerRuntimeVersion} tells. */
 record ContainerdVersion(int major, int minor, int patch) {
-    private static final Pattern VERSION = Pattern.compile("(?:containerd://)?v?(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4}).*");
+    private static final Pattern VERSION =
+            Pattern.compile("(?:containerd://)?v?(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4}).*");
     /** What is written for 1.x works on 2.x too. */
     private static final ContainerdVersion UNKNOWN = new ContainerdVersion(1, 7, Integer.MAX_VALUE);
 
@@ -14,7 +15,9 @@ record ContainerdVersion(int major, int minor, int patch) {
         Matcher version = VERSION.matcher(reported);
         return version.matches()
                 ? new ContainerdVersion(
-                        Integer.parseInt(version.group(1)), Integer.parseInt(version.group(2)), Integer.parseInt(version.group(3)))
+                        Integer.parseInt(version.group(1)),
+                        Integer.parseInt(version.group(2)),
+                        Integer.parseInt(version.group(3)))
                 : UNKNOWN;
     }
 

@@ -67,7 +67,9 @@ final class CriSocket {
                 JsonNode config = Json.parse(fields(entry, 2).get(0).utf8());
                 config.at("/containerd/runtimes")
                         .properties()
-                        .forEach(runtime -> runtimes.put(runtime.getKey(), runtime.getValue().path("runtimeType").asText()));
+                        .forEach(runtime -> runtimes.put(
+                                runtime.getKey(),
+                                runtime.getValue().path("runtimeType").asText()));
             }
         }
         if (runtimes.isEmpty()) {

@@ -6,7 +6,11 @@ import java.util.List;
 
 /** Where each Kubernetes distribution keeps containerd. The plain one is last, since Docker brings its config too. */
 enum Distro {
-    K3S("/var/lib/rancher/k3s/agent/etc/containerd/config.toml", "/run/k3s/containerd/containerd.sock", "k3s", "k3s-.+"),
+    K3S(
+            "/var/lib/rancher/k3s/agent/etc/containerd/config.toml",
+            "/run/k3s/containerd/containerd.sock",
+            "k3s",
+            "k3s-.+"),
     RKE2(
             "/var/lib/rancher/rke2/agent/etc/containerd/config.toml",
             "/run/k3s/containerd/containerd.sock",
@@ -31,7 +35,10 @@ enum Distro {
 
     /** A path that no distribution uses is a plain containerd's. */
     static Distro withConfig(String path) {
-        return Arrays.stream(values()).filter(distro -> distro.config.equals(path)).findFirst().orElse(PLAIN);
+        return Arrays.stream(values())
+                .filter(distro -> distro.config.equals(path))
+                .findFirst()
+                .orElse(PLAIN);
     }
 
     String config() {

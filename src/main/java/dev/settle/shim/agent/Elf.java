@@ -19,7 +19,8 @@ final class Elf {
     /** @param architecture as Java's {@code os.arch} names it; scripts and unknown processors pass */
     static void requireFor(String architecture, Path binary) throws IOException {
         try (InputStream in = Files.newInputStream(binary)) {
-            ByteBuffer header = ByteBuffer.wrap(in.readNBytes(MACHINE_OFFSET + 2)).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer header =
+                    ByteBuffer.wrap(in.readNBytes(MACHINE_OFFSET + 2)).order(ByteOrder.LITTLE_ENDIAN);
             if (header.limit() < MACHINE_OFFSET + 2 || header.getInt(0) != MAGIC) {
                 return;
             }

@@ -50,7 +50,9 @@ sealed interface FileChange {
         @Override
         public void applyTo(Path file) throws IOException {
             AtomicFiles.write(
-                    file, staged -> Files.copy(source, staged, StandardCopyOption.REPLACE_EXISTING), AtomicFiles.EXECUTABLE);
+                    file,
+                    staged -> Files.copy(source, staged, StandardCopyOption.REPLACE_EXISTING),
+                    AtomicFiles.EXECUTABLE);
             Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(AtomicFiles.EXECUTABLE));
             if (!Files.isExecutable(file)) {
                 throw new IOException(path + " is on a file system that is mounted noexec");

@@ -52,7 +52,10 @@ final class Footprint {
         Set<String> usual = new LinkedHashSet<>(List.of(home, StateFile.RCM_FOLDER, StateFile.KWASM_FOLDER));
         Set<String> folders = new LinkedHashSet<>(usual);
         // After installDir has changed, only the config still leads to the old folder.
-        runtimes.stream().map(runtime -> INSTALLED.matcher(runtime.type())).filter(Matcher::matches).forEach(path -> folders.add(path.group(1)));
+        runtimes.stream()
+                .map(runtime -> INSTALLED.matcher(runtime.type()))
+                .filter(Matcher::matches)
+                .forEach(path -> folders.add(path.group(1)));
         List<StateFile> states = new ArrayList<>();
         List<Slot> named = new ArrayList<>();
         List<Slot> byHandler = new ArrayList<>();
@@ -74,9 +77,12 @@ final class Footprint {
 
     /** The slot, if runtime-class-manager has filled it. */
     private static Optional<Slot> unclaimed(Slot slot, List<RuntimeTable> runtimes) {
-        boolean itsFolder = List.of(StateFile.RCM_FOLDER, StateFile.KWASM_FOLDER).contains(slot.state().folder());
-        boolean configured = itsFolder && runtimes.stream().anyMatch(runtime -> runtime.type().equals(slot.binary()));
-        return Optional.of(slot).filter(found -> slot.owner().isEmpty() && (slot.entry().isPresent() || configured));
+        boolean itsFolder = List.of(StateFile.RCM_FOLDER, StateFile.KWASM_FOLDER)
+                .contains(slot.state().folder());
+        boolean configured = itsFolder
+                && runtimes.stream().anyMatch(runtime -> runtime.type().equals(slot.binary()));
+        return Optional.of(slot)
+                .filter(found -> slot.owner().isEmpty() && (slot.entry().isPresent() || configured));
     }
 
     boolean isEmpty() {
@@ -85,9 +91,12 @@ final class Footprint {
 
     /** Another handler that someone has pointed at the same binary is theirs. */
     boolean owns(String name, String type) {
-        return slots.stream().anyMatch(slot -> slot.binary().equals(type)
-                && (name.equals(request.handler())
-                        || name.equals(slot.entry().map(StateFile.Entry::handler).orElse(slot.key()))));
+        return slots.stream()
+                .anyMatch(slot -> slot.binary().equals(type)
+                        && (name.equals(request.handler())
+                                || name.equals(slot.entry()
+                                        .map(StateFile.Entry::handler)
+                                        .orElse(slot.key()))));
     }
 
     boolean owns(RuntimeTable runtime) {
@@ -97,13 +106,15 @@ final class Footprint {
     /** Where the binary goes: where it is, if that is in the install folder. */
     Slot destination(Host host) throws IOException {
         StateFile home = states.get(0);
-        Optional<Slot> current = slots.stream().filter(slot -> slot.state().equals(home)).findFirst();
+        Optional<Slot> current =
+                slots.stream().filter(slot -> slot.state().equals(home)).findFirst();
         if (current.isPresent()) {
             return current.get();
         }
         Slot fresh = new Slot(home, request.shim());
         if (fresh.owner().isPresent()) {
-            throw new IOException(fresh.binary() + " belongs to shim/" + fresh.owner().get());
+            throw new IOException(
+                    fresh.binary() + " belongs to shim/" + fresh.owner().get());
         }
         if (!List.of(StateFile.RCM_FOLDER, StateFile.KWASM_FOLDER).contains(home.folder())
                 && Files.exists(host.path(fresh.binary()))) {

@@ -49,7 +49,8 @@ final class Imports {
             List<String> deeper = new ArrayList<>();
             for (String folder : paths) {
                 if (Files.isDirectory(host.path(folder + "/"))) {
-                    try (DirectoryStream<Path> entries = Files.newDirectoryStream(host.path(folder + "/"), name.toString())) {
+                    try (DirectoryStream<Path> entries =
+                            Files.newDirectoryStream(host.path(folder + "/"), name.toString())) {
                         entries.forEach(entry -> deeper.add(folder + "/" + entry.getFileName()));
                     }
                 }
@@ -61,7 +62,9 @@ final class Imports {
 
     private static List<String> patterns(ConfigFile file, boolean globsBesideTheFile) {
         return file.document().imports().stream()
-                .map(name -> globsBesideTheFile || !name.contains("*") ? Path.of(file.path()).resolveSibling(name) : Path.of("/").resolve(name))
+                .map(name -> globsBesideTheFile || !name.contains("*")
+                        ? Path.of(file.path()).resolveSibling(name)
+                        : Path.of("/").resolve(name))
                 .map(path -> path.normalize().toString())
                 .toList();
     }

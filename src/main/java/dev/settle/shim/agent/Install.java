@@ -24,7 +24,8 @@ record Install(ShimRequest request, Host host, Cri cri, Transaction transaction)
         Footprint.Slot slot = footprint.destination(host);
         List<FileChange> config = new ConfigEdit(containerd.config(), footprint::owns).install(request, slot.binary());
         // The config may have been written by an installer that never got as far as the restart.
-        boolean loaded = host.simulated() || slot.binary().equals(containerd.running().get(request.handler()));
+        boolean loaded =
+                host.simulated() || slot.binary().equals(containerd.running().get(request.handler()));
         Service service = config.isEmpty() && loaded ? null : Service.of(host, containerd);
 
         Path scratch = Files.createTempDirectory("settle-shim");
@@ -34,7 +35,8 @@ record Install(ShimRequest request, Host host, Cri cri, Transaction transaction)
             String present = FileChange.digestOf(host.path(slot.binary()));
             StateFile.Entry entry = entry(slot, present, archive, binary);
             List<FileChange> changes = new ArrayList<>();
-            if (Files.exists(binary) && !(entry.sha256().equals(present) && Files.isExecutable(host.path(slot.binary())))) {
+            if (Files.exists(binary)
+                    && !(entry.sha256().equals(present) && Files.isExecutable(host.path(slot.binary())))) {
                 changes.add(new FileChange.Program(slot.binary(), binary, entry.sha256()));
             }
             boolean newBinary = !changes.isEmpty();
@@ -47,7 +49,9 @@ record Install(ShimRequest request, Host host, Cri cri, Transaction transaction)
             if (service != null) {
                 return "installed " + runtime + " and restarted containerd";
             }
-            return newBinary ? "replaced the binary of " + runtime + "; no restart was needed" : runtime + " is in place";
+            return newBinary
+                    ? "replaced the binary of " + runtime + "; no restart was needed"
+                    : runtime + " is in place";
         } finally {
             for (Path leftover : List.of(archive, binary, scratch)) {
                 Files.deleteIfExists(leftover);
@@ -72,7 +76,8 @@ record Install(ShimRequest request, Host host, Cri cri, Transaction transaction)
         if (!host.simulated()) {
             Elf.requireFor(System.getProperty("os.arch"), binary);
         }
-        return new StateFile.Entry(Sha256.of(binary), slot.binary(), request.shim(), request.handler(), Sha256.of(archive));
+        return new StateFile.Entry(
+                Sha256.of(binary), slot.binary(), request.shim(), request.handler(), Sha256.of(archive));
     }
 
     private void requireFreeHandler(Containerd containerd, Footprint footprint) throws IOException {

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param service null if the change needs no restart
  * @param expected the type that each handler must have after the restart; empty for a handler that must be gone
  */
-record Journal(String request, List<Item> files, @Nullable Service service, Map<String, String> expected, Progress progress) {
+record Journal(
+        String request, List<Item> files, @Nullable Service service, Map<String, String> expected, Progress progress) {
     static final String FOLDER = "/var/lib/settle/shim-change";
     private static final String FILE = FOLDER + "/journal.json";
 
@@ -56,7 +57,11 @@ record Journal(String request, List<Item> files, @Nullable Service service, Map<
     }
 
     static Journal begin(
-            Host host, String request, List<FileChange> changes, @Nullable Service service, Map<String, String> expected)
+            Host host,
+            String request,
+            List<FileChange> changes,
+            @Nullable Service service,
+            Map<String, String> expected)
             throws IOException {
         end(host);
         Files.createDirectories(host.path(FOLDER));

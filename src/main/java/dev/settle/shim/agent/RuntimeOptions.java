@@ -33,9 +33,11 @@ public final class RuntimeOptions {
         if (rawValue.chars().filter(c -> c == '[' || c == '{').count() > BRACKET_LIMIT) {
             return Optional.of("the value holds more than " + BRACKET_LIMIT + " arrays and tables");
         }
-        if (PLAIN.matcher(rawValue).matches() || !Toml.parse("value = " + rawValue, TomlVersion.V1_0_0).hasErrors()) {
+        if (PLAIN.matcher(rawValue).matches()
+                || !Toml.parse("value = " + rawValue, TomlVersion.V1_0_0).hasErrors()) {
             return Optional.empty();
         }
-        return Optional.of("the value is not a TOML literal; a string needs quotes of its own, as in '\"/usr/bin/crun\"'");
+        return Optional.of(
+                "the value is not a TOML literal; a string needs quotes of its own, as in '\"/usr/bin/crun\"'");
     }
 }

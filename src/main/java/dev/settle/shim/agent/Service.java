@@ -39,7 +39,14 @@ record Service(Distro distro, String unit, String socket) {
             return service;
         }
         String units = host.run(
-                        List.of("systemctl", "list-units", "--type=service", "--state=running", "--plain", "--no-legend", "--full"),
+                        List.of(
+                                "systemctl",
+                                "list-units",
+                                "--type=service",
+                                "--state=running",
+                                "--plain",
+                                "--no-legend",
+                                "--full"),
                         COMMAND_LIMIT)
                 .text();
         return distro.services().stream()
@@ -70,7 +77,8 @@ record Service(Distro distro, String unit, String socket) {
         host.log(String.join(" ", command));
         Host.Output output = host.run(command, distro.patience());
         if (!output.succeeded()) {
-            throw new IOException(String.join(" ", command) + " failed: " + output.text().lines().findFirst().orElse("no output"));
+            throw new IOException(String.join(" ", command) + " failed: "
+                    + output.text().lines().findFirst().orElse("no output"));
         }
     }
 
@@ -115,7 +123,9 @@ record Service(Distro distro, String unit, String socket) {
     Map<String, String> awaitRestart(Host host, Cri cri, String stampBefore) throws IOException {
         long deadline = System.nanoTime() + distro.patience().toNanos();
         String state = "it has not started again";
-        for (long left = distro.patience().dividedBy(BETWEEN_CHECKS); left > 0 && System.nanoTime() < deadline; left--) {
+        for (long left = distro.patience().dividedBy(BETWEEN_CHECKS);
+                left > 0 && System.nanoTime() < deadline;
+                left--) {
             try {
                 if (!stamp(host).equals(stampBefore)) {
                     return cri.runtimes(host.path(socket));
@@ -127,13 +137,15 @@ record Service(Distro distro, String unit, String socket) {
             }
             host.pause(BETWEEN_CHECKS);
         }
-        throw new IOException("containerd did not answer within " + distro.patience().toSeconds() + " s (" + state + ")");
+        throw new IOException(
+                "containerd did not answer within " + distro.patience().toSeconds() + " s (" + state + ")");
     }
 
     /** The last thing that the service said was wrong. */
     Optional<String> complaint(Host host, Instant since) {
         try {
-            List<String> command = List.of("journalctl", "--unit", unit, "--since=@" + since.getEpochSecond(), "--output=cat", "--no-pager");
+            List<String> command = List.of(
+                    "journalctl", "--unit", unit, "--since=@" + since.getEpochSecond(), "--output=cat", "--no-pager");
             String log = unit.isEmpty() ? "" : host.run(command, COMMAND_LIMIT).text();
             return log.lines()
                     .filter(line -> COMPLAINT.matcher(line).find())

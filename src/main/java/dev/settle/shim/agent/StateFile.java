@@ -25,7 +25,11 @@ record StateFile(String folder, Map<String, Entry> shims) {
      * @param archiveSha256 of the download that it came from
      */
     record Entry(
-            String sha256, String path, @Nullable String shim, @Nullable String handler, @Nullable String archiveSha256) {}
+            String sha256,
+            String path,
+            @Nullable String shim,
+            @Nullable String handler,
+            @Nullable String archiveSha256) {}
 
     static StateFile read(Host host, String folder) throws IOException {
         String path = pathIn(folder);
@@ -34,7 +38,8 @@ record StateFile(String folder, Map<String, Entry> shims) {
             return new StateFile(folder, shims);
         }
         try {
-            for (Map.Entry<String, JsonNode> shim : Json.parse(ConfigFile.readText(host, path)).path("shims").properties()) {
+            for (Map.Entry<String, JsonNode> shim :
+                    Json.parse(ConfigFile.readText(host, path)).path("shims").properties()) {
                 if (!shim.getValue().path("sha256").asText().matches("([0-9a-fA-F]{2})+")) {
                     throw new IllegalArgumentException("the sha256 of " + shim.getKey() + " is not hex");
                 }

@@ -47,7 +47,10 @@ final class Transaction {
             journal.restore(host);
             end(journal);
             boolean unusable = Causes.of(e).matches(".*(Read-only file system|noexec).*");
-            throw new IOException(Causes.of(e) + "; nothing was changed" + (unusable ? ". Set the Shim's installDir or configPath to a place that can be used" : ""), e);
+            throw new IOException(
+                    Causes.of(e) + "; nothing was changed"
+                            + (unusable ? ". Set the Shim's installDir or configPath to a place that can be used" : ""),
+                    e);
         }
         if (service == null) {
             end(journal);
@@ -67,7 +70,8 @@ final class Transaction {
         }
         Journal journal = found.get();
         Service service = journal.service();
-        host.log("finishing a change that was interrupted while " + journal.progress().phase());
+        host.log("finishing a change that was interrupted while "
+                + journal.progress().phase());
         if (service == null || journal.progress().phase() == Phase.WRITING) {
             journal.restore(host);
             end(journal);
@@ -93,7 +97,10 @@ final class Transaction {
         try {
             requireExpected(journal, restart(journal, service));
         } catch (IOException e) {
-            String cause = Causes.of(e) + service.complaint(host, start).map(line -> " (" + line + ")").orElse("");
+            String cause = Causes.of(e)
+                    + service.complaint(host, start)
+                            .map(line -> " (" + line + ")")
+                            .orElse("");
             host.log("rolling back: " + cause);
             return Optional.of(undo(enter(journal, Phase.RESTORING, cause), service));
         }
@@ -106,7 +113,8 @@ final class Transaction {
         List<String> kept = journal.restore(host);
         String outcome = kept.isEmpty()
                 ? "the change was rolled back"
-                : "the change was rolled back, except in " + String.join(", ", kept) + ", which someone else has edited since";
+                : "the change was rolled back, except in " + String.join(", ", kept)
+                        + ", which someone else has edited since";
         try {
             boolean restored = journal.progress().phase() == Phase.RESTARTING_RESTORED;
             restart(restored ? journal : enter(journal, Phase.RESTARTING_RESTORED, cause), service);
@@ -125,7 +133,8 @@ final class Transaction {
         String stamp = service.stamp(host);
         if (progress.restarts() == 0 || stamp.equals(before)) {
             if (progress.restarts() >= RESTART_LIMIT) {
-                throw new IOException("restarting containerd stopped the agent " + RESTART_LIMIT + " times, and never took effect");
+                throw new IOException(
+                        "restarting containerd stopped the agent " + RESTART_LIMIT + " times, and never took effect");
             }
             journal.reaching(host, new Progress(progress.phase(), stamp, progress.restarts() + 1, progress.cause()));
             if (progress.restarts() > 0 || progress.phase() != Phase.RESTARTING) {
@@ -140,8 +149,9 @@ final class Transaction {
     private void requireExpected(Journal journal, Map<String, String> running) throws IOException {
         for (Map.Entry<String, String> handler : journal.expected().entrySet()) {
             if (!host.simulated() && !running.getOrDefault(handler.getKey(), "").equals(handler.getValue())) {
-                throw new IOException("containerd restarted, but " + (handler.getValue().isEmpty() ? "still has" : "did not load")
-                        + " the runtime " + handler.getKey() + ", so it reads or is given another config; see the Shim's configPath");
+                throw new IOException("containerd restarted, but "
+                        + (handler.getValue().isEmpty() ? "still has" : "did not load") + " the runtime "
+                        + handler.getKey() + ", so it reads or is given another config; see the Shim's configPath");
             }
         }
     }

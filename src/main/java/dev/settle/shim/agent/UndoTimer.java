@@ -30,17 +30,29 @@ final class UndoTimer {
             Journal.Item item = journal.files().get(i);
             files.append(i + " " + item.after() + " " + item.path() + "\n");
         }
-        AtomicFiles.write(host.path(Journal.FOLDER + "/files"), files.toString().getBytes(StandardCharsets.UTF_8), AtomicFiles.PRIVATE);
+        AtomicFiles.write(
+                host.path(Journal.FOLDER + "/files"),
+                files.toString().getBytes(StandardCharsets.UTF_8),
+                AtomicFiles.PRIVATE);
         try (InputStream script = Objects.requireNonNull(UndoTimer.class.getResourceAsStream("undo.sh"))) {
             AtomicFiles.write(host.path(SCRIPT), script.readAllBytes(), AtomicFiles.PRIVATE);
         }
         disarm(host, service);
         long delay = 2 * service.distro().patience().toSeconds() + MARGIN_SECONDS;
         Host.Output output = host.run(
-                List.of("systemd-run", "--unit=" + UNIT, "--collect", "--on-active=" + delay, "--timer-property=AccuracySec=1s", "/bin/sh", SCRIPT, service.unit()),
+                List.of(
+                        "systemd-run",
+                        "--unit=" + UNIT,
+                        "--collect",
+                        "--on-active=" + delay,
+                        "--timer-property=AccuracySec=1s",
+                        "/bin/sh",
+                        SCRIPT,
+                        service.unit()),
                 Service.COMMAND_LIMIT);
         if (!output.succeeded()) {
-            host.log("going on without the timer that undoes a change if this pod dies: " + output.text().strip());
+            host.log("going on without the timer that undoes a change if this pod dies: "
+                    + output.text().strip());
         }
     }
 

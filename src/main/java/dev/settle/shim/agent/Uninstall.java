@@ -32,7 +32,10 @@ record Uninstall(ShimRequest request, Host host, Cri cri, Transaction transactio
         Map<String, String> gone = new TreeMap<>();
         layout.runtimes().stream().filter(footprint::owns).forEach(runtime -> gone.put(runtime.name(), ""));
         for (ConfigFile file : layout.effective()) {
-            if (file.document().defaultRuntime(layout.plugin()).filter(gone::containsKey).isPresent()) {
+            if (file.document()
+                    .defaultRuntime(layout.plugin())
+                    .filter(gone::containsKey)
+                    .isPresent()) {
                 throw new IOException(file.path() + " makes this shim containerd's default runtime; change that first");
             }
         }

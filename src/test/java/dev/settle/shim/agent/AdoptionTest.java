@@ -34,7 +34,8 @@ class AdoptionTest extends AgentCase {
         node.write(binary, "one");
         assertThat(node.path(binary).toFile().setExecutable(true)).isTrue();
         Map<String, String> entry = Map.of("sha256", Sha256.of(node.path(binary)), "path", binary);
-        node.write("/opt/" + layout + "/" + layout + "-lock.json", Json.text(Map.of("shims", Map.of("spin-v2", entry))));
+        node.write(
+                "/opt/" + layout + "/" + layout + "-lock.json", Json.text(Map.of("shims", Map.of("spin-v2", entry))));
         return node;
     }
 
@@ -130,7 +131,8 @@ class AdoptionTest extends AgentCase {
     void aRewrittenConfigWithoutCommentsIsStillUnderstood(String newline) throws IOException {
         ModelNode node = node(RUNC_ONLY);
         ask.install(node);
-        String after = "    # about the registry\n    [plugins.'io.containerd.grpc.v1.cri'.registry]\n      config_path = '/x'\n";
+        String after =
+                "    # about the registry\n    [plugins.'io.containerd.grpc.v1.cri'.registry]\n      config_path = '/x'\n";
         node.write(CONFIG, (RUNC_ONLY + """
                     [ plugins . 'io.containerd.grpc.v1.cri' . containerd.runtimes."spin-v2" ] # moved
                       pod_annotations = [
@@ -149,7 +151,10 @@ class AdoptionTest extends AgentCase {
     void aRuntimeThatCannotBeCutCleanlyIsLeftWithItsBinary() throws IOException {
         ModelNode node = node(RUNC_ONLY);
         ask.install(node);
-        node.write(CONFIG, "version = 2\n[plugins.'io.containerd.grpc.v1.cri'.containerd.runtimes]\nspin-v2.runtime_type = '" + BINARY + "'\n");
+        node.write(
+                CONFIG,
+                "version = 2\n[plugins.'io.containerd.grpc.v1.cri'.containerd.runtimes]\nspin-v2.runtime_type = '"
+                        + BINARY + "'\n");
         Map<String, String> before = node.files();
 
         assertThatThrownBy(() -> ask.uninstall(node)).hasMessageContaining("remove it by hand");

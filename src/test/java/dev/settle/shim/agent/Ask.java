@@ -52,6 +52,8 @@ final class Ask {
 
     String run(Operation operation, Host host) throws IOException {
         ShimAgent agent = host instanceof Cri cri ? new ShimAgent(cri) : new ShimAgent();
-        return agent.run(new ShimRequest(operation, shim, handler, url, sha256, options, installDir, configPath, containerd), host);
+        return agent.run(
+                new ShimRequest(operation, shim, handler, url, sha256, options, installDir, configPath, containerd),
+                host);
     }
 }

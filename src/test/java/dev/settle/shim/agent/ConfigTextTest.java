@@ -12,7 +12,13 @@ import org.junit.jupiter.api.Test;
 
 class ConfigTextTest {
     private static final List<String> ORIGINALS = List.of(
-            "", "\n", "version = 2", "version = 2\n", "version = 2\r\n", "a = 1\n\n\n", "# é\n[t]\nb = [\n [1],\n]\n# end");
+            "",
+            "\n",
+            "version = 2",
+            "version = 2\n",
+            "version = 2\r\n",
+            "a = 1\n\n\n",
+            "# é\n[t]\nb = [\n [1],\n]\n# end");
 
     @Test
     void blocksOfEitherInstallerComeOutInAnyOrderAndLeaveEveryOtherByte() throws IOException {
@@ -24,9 +30,15 @@ class ConfigTextTest {
                 boolean options = random.nextBoolean();
                 text += random.nextBoolean()
                         ? AdoptionTest.theirBlock("RCM", "r" + i, options ? "A = 1\nB = 2" : "")
-                        : ConfigText.block("r" + i, RuntimeTable.PLUGIN_V2, "r" + i, "/bin/r", options ? Map.of("A", "1") : Map.of());
+                        : ConfigText.block(
+                                "r" + i,
+                                RuntimeTable.PLUGIN_V2,
+                                "r" + i,
+                                "/bin/r",
+                                options ? Map.of("A", "1") : Map.of());
             }
-            List<RuntimeTable> left = new ArrayList<>(ConfigDocument.parse("", text).runtimes());
+            List<RuntimeTable> left =
+                    new ArrayList<>(ConfigDocument.parse("", text).runtimes());
             Collections.shuffle(left, random);
             while (!left.isEmpty()) {
                 text = ConfigText.without(text, left.remove(0));
@@ -40,7 +52,8 @@ class ConfigTextTest {
     void whatWasAddedAfterABlockKeepsALineOfItsOwn() {
         String block = ConfigText.block("r", "cri", "r", "/bin/r", Map.of());
 
-        String rest = ConfigText.without("a = 1" + block + "[later]\n", new RuntimeTable("cri", "r", "/bin/r", Map.of()));
+        String rest =
+                ConfigText.without("a = 1" + block + "[later]\n", new RuntimeTable("cri", "r", "/bin/r", Map.of()));
 
         assertThat(rest).isEqualTo("a = 1\n[later]\n");
     }

@@ -37,31 +37,108 @@ class DistroTest extends AgentCase {
         return Stream.of(
                 arguments(ONE, Map.of(CONFIG, ""), CONFIG, PLUGIN_V1, "containerd"),
                 arguments("", Map.of(CONFIG, "# version = 3\n"), CONFIG, PLUGIN_V1, "containerd"),
-                arguments(TWO, Map.of(CONFIG, "[plugins.'io.containerd.grpc.v1.cri']\n"), CONFIG, PLUGIN_V2, "containerd"),
+                arguments(
+                        TWO,
+                        Map.of(CONFIG, "[plugins.'io.containerd.grpc.v1.cri']\n"),
+                        CONFIG,
+                        PLUGIN_V2,
+                        "containerd"),
                 arguments(ONE, Map.of(CONFIG, "version = 2"), CONFIG, PLUGIN_V2, "containerd"),
                 arguments(TWO, Map.of(CONFIG, "version = 2\r\n"), CONFIG, PLUGIN_V2, "containerd"),
                 arguments("", Map.of(CONFIG, "version=3"), CONFIG, PLUGIN_V3, "containerd"),
-                arguments(TWO, Map.of(CONFIG, "version = 4\n[plugins.'io.containerd.cri.v1.runtime']\n"), CONFIG, PLUGIN_V3, "containerd"),
-                arguments(TWO, Map.of(CONFIG, "version = 3\n" + IMPORTS), CONF_D + "settle-spin-v2.toml", PLUGIN_V3, "containerd"),
-                arguments(ONE, Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", "oom_score = 1"), CONFIG, PLUGIN_V2, "containerd"),
-                arguments(ONE, Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", RUNC_ONLY, CONF_D + "b.toml", RUNC_ONLY), CONF_D + "b.toml", PLUGIN_V2, "containerd"),
-                arguments("containerd://1.6.20~ds1", Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", RUNC_ONLY), CONFIG, PLUGIN_V2, "containerd"),
-                arguments(ONE, Map.of(K3S + "config.toml", RUNC_ONLY, CONFIG, ""), K3S + "config.toml.tmpl", PLUGIN_V2, "k3s"),
-                arguments(TWO, Map.of(K3S + "config.toml", "version = 3"), K3S + "config-v3.toml.tmpl", PLUGIN_V3, "k3s"),
-                arguments(TWO, Map.of(K3S + "config.toml", "version = 3", K3S + "config.toml.tmpl", BASE, K3S + "config-v3.toml.tmpl", BASE), K3S + "config-v3.toml.tmpl", PLUGIN_V3, "k3s"),
-                arguments(TWO, Map.of(K3S + "config.toml", "version = 3\nimports = ['" + K3S + "config-v3.toml.d/*.toml']"), K3S + "config-v3.toml.d/settle-spin-v2.toml", PLUGIN_V3, "k3s"),
-                arguments(TWO, Map.of(RKE2 + "config.toml", RUNC_ONLY, RKE2 + "config.toml.tmpl", RUNC_ONLY + "{{- if .X }}\nx = {{ .X }}\n{{end}}"), RKE2 + "config.toml.tmpl", PLUGIN_V2, "rke2-agent"),
-                arguments(ONE, Map.of(RKE2 + "config.toml.tmpl", RUNC_ONLY), RKE2 + "config.toml.tmpl", PLUGIN_V2, "rke2-agent"),
-                arguments(ONE, Map.of(k0s, MANAGED + "version = 2\nimports = ['/run/k0s/containerd-cri.toml']", CONFIG, ""), k0sDropIn, PLUGIN_V2, "k0sworker"),
+                arguments(
+                        TWO,
+                        Map.of(CONFIG, "version = 4\n[plugins.'io.containerd.cri.v1.runtime']\n"),
+                        CONFIG,
+                        PLUGIN_V3,
+                        "containerd"),
+                arguments(
+                        TWO,
+                        Map.of(CONFIG, "version = 3\n" + IMPORTS),
+                        CONF_D + "settle-spin-v2.toml",
+                        PLUGIN_V3,
+                        "containerd"),
+                arguments(
+                        ONE,
+                        Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", "oom_score = 1"),
+                        CONFIG,
+                        PLUGIN_V2,
+                        "containerd"),
+                arguments(
+                        ONE,
+                        Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", RUNC_ONLY, CONF_D + "b.toml", RUNC_ONLY),
+                        CONF_D + "b.toml",
+                        PLUGIN_V2,
+                        "containerd"),
+                arguments(
+                        "containerd://1.6.20~ds1",
+                        Map.of(CONFIG, IMPORTS + RUNC_ONLY, CONF_D + "a.toml", RUNC_ONLY),
+                        CONFIG,
+                        PLUGIN_V2,
+                        "containerd"),
+                arguments(
+                        ONE,
+                        Map.of(K3S + "config.toml", RUNC_ONLY, CONFIG, ""),
+                        K3S + "config.toml.tmpl",
+                        PLUGIN_V2,
+                        "k3s"),
+                arguments(
+                        TWO, Map.of(K3S + "config.toml", "version = 3"), K3S + "config-v3.toml.tmpl", PLUGIN_V3, "k3s"),
+                arguments(
+                        TWO,
+                        Map.of(
+                                K3S + "config.toml",
+                                "version = 3",
+                                K3S + "config.toml.tmpl",
+                                BASE,
+                                K3S + "config-v3.toml.tmpl",
+                                BASE),
+                        K3S + "config-v3.toml.tmpl",
+                        PLUGIN_V3,
+                        "k3s"),
+                arguments(
+                        TWO,
+                        Map.of(K3S + "config.toml", "version = 3\nimports = ['" + K3S + "config-v3.toml.d/*.toml']"),
+                        K3S + "config-v3.toml.d/settle-spin-v2.toml",
+                        PLUGIN_V3,
+                        "k3s"),
+                arguments(
+                        TWO,
+                        Map.of(
+                                RKE2 + "config.toml",
+                                RUNC_ONLY,
+                                RKE2 + "config.toml.tmpl",
+                                RUNC_ONLY + "{{- if .X }}\nx = {{ .X }}\n{{end}}"),
+                        RKE2 + "config.toml.tmpl",
+                        PLUGIN_V2,
+                        "rke2-agent"),
+                arguments(
+                        ONE,
+                        Map.of(RKE2 + "config.toml.tmpl", RUNC_ONLY),
+                        RKE2 + "config.toml.tmpl",
+                        PLUGIN_V2,
+                        "rke2-agent"),
+                arguments(
+                        ONE,
+                        Map.of(k0s, MANAGED + "version = 2\nimports = ['/run/k0s/containerd-cri.toml']", CONFIG, ""),
+                        k0sDropIn,
+                        PLUGIN_V2,
+                        "k0sworker"),
                 arguments(TWO, Map.of(k0s, MANAGED + "version = 3"), k0sDropIn, PLUGIN_V3, "k0sworker"),
                 arguments(ONE, Map.of(k0s, RUNC_ONLY), k0s, PLUGIN_V2, "k0sworker"),
-                arguments(ONE, Map.of(microk8s, "root = \"${SNAP_COMMON}\"\n" + RUNC_ONLY), microk8s, PLUGIN_V2, "snap.microk8s.daemon-containerd"));
+                arguments(
+                        ONE,
+                        Map.of(microk8s, "root = \"${SNAP_COMMON}\"\n" + RUNC_ONLY),
+                        microk8s,
+                        PLUGIN_V2,
+                        "snap.microk8s.daemon-containerd"));
     }
 
     @ParameterizedTest
     @MethodSource("layouts")
     void onlyTheFileThatCountsIsEditedAndUninstallRestoresIt(
-            String containerd, Map<String, String> files, String edited, String plugin, String service) throws IOException {
+            String containerd, Map<String, String> files, String edited, String plugin, String service)
+            throws IOException {
         FolderHost host = hostWith(files);
         ask.containerd = containerd;
 
@@ -71,7 +148,8 @@ class DistroTest extends AgentCase {
         assertThat(installed.get(edited))
                 .startsWith(files.getOrDefault(edited, "# Made by settle"))
                 .endsWith(ConfigText.block("spin-v2", plugin, "spin-v2", Ask.BINARY, Map.of()));
-        files.forEach((path, text) -> assertThat(text.equals(installed.get(path))).as(path).isNotEqualTo(path.equals(edited)));
+        files.forEach((path, text) ->
+                assertThat(text.equals(installed.get(path))).as(path).isNotEqualTo(path.equals(edited)));
         assertThat(ask.install(host)).endsWith("is in place");
         assertThat(host.commands()).containsExactly("systemctl restart " + service + ".service");
 
@@ -102,7 +180,8 @@ class DistroTest extends AgentCase {
         "/etc/k0s/containerd.toml,/etc/k0s/containerd.d/config.toml"
     })
     void upstreamsBlockIsFoundInTheFileThatItEdits(String root, String edited) throws IOException {
-        FolderHost host = hostWith(Map.of(root, MANAGED + RUNC_ONLY, edited, "# mine\n" + AdoptionTest.theirBlock("RCM", "spin-v2", "")));
+        FolderHost host = hostWith(
+                Map.of(root, MANAGED + RUNC_ONLY, edited, "# mine\n" + AdoptionTest.theirBlock("RCM", "spin-v2", "")));
 
         ask.uninstall(host);
 

@@ -93,7 +93,9 @@ class InstallTest extends AgentCase {
 
         ask.install(node);
 
-        assertThat(node.read(CONFIG)).endsWith(".options]\nSystemdCgroup = false\n").doesNotContain("Gone");
+        assertThat(node.read(CONFIG))
+                .endsWith(".options]\nSystemdCgroup = false\n")
+                .doesNotContain("Gone");
         assertThat(node.restarts).isEqualTo(2);
     }
 
@@ -142,7 +144,8 @@ class InstallTest extends AgentCase {
             assertThat(ask.uninstall(node)).isEqualTo("removed runtime spin-v2 and restarted containerd");
         }
         assertThat(node.files()).isEqualTo(Map.of(CONFIG, RUNC_ONLY));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(node.path(CONFIG)))).isEqualTo("rw-r-----");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(node.path(CONFIG))))
+                .isEqualTo("rw-r-----");
     }
 
     @Test
@@ -180,7 +183,10 @@ class InstallTest extends AgentCase {
     @Test
     void theDefaultRuntimeIsNotUninstalled() throws IOException {
         ask.install(node);
-        node.write(CONFIG, node.read(CONFIG) + "[plugins.'io.containerd.grpc.v1.cri'.containerd]\ndefault_runtime_name = 'spin-v2'\n");
+        node.write(
+                CONFIG,
+                node.read(CONFIG)
+                        + "[plugins.'io.containerd.grpc.v1.cri'.containerd]\ndefault_runtime_name = 'spin-v2'\n");
 
         assertThatThrownBy(() -> ask.uninstall(node)).hasMessageContaining("default runtime");
         assertThat(node.files()).containsKey(BINARY);
@@ -203,7 +209,8 @@ class InstallTest extends AgentCase {
 
     @Test
     void someoneElsesRuntimeIsNeitherReplacedNorRemoved() throws IOException {
-        String kata = "[plugins.'io.containerd.grpc.v1.cri'.containerd.runtimes.kata]\nruntime_type = '/opt/kata/bin/containerd-shim-kata'\n";
+        String kata =
+                "[plugins.'io.containerd.grpc.v1.cri'.containerd.runtimes.kata]\nruntime_type = '/opt/kata/bin/containerd-shim-kata'\n";
         node.write(CONFIG, RUNC_ONLY + kata);
         ask.named("kata");
 

@@ -85,7 +85,9 @@ final class ModelNode implements Host, Cri {
     void start() throws IOException {
         loadedText = read(configRead);
         loaded = new HashMap<>();
-        ConfigDocument.parse(configRead, loadedText).runtimes().forEach(runtime -> loaded.put(runtime.name(), runtime.type()));
+        ConfigDocument.parse(configRead, loadedText)
+                .runtimes()
+                .forEach(runtime -> loaded.put(runtime.name(), runtime.type()));
         // The old socket is still there when the new one is made, so the two differ in their inode.
         write(socket + ".new", "");
         Files.deleteIfExists(folder.path(socket));
@@ -118,7 +120,8 @@ final class ModelNode implements Host, Cri {
             return restart();
         }
         timerArmed = line.startsWith("systemd-run") || (timerArmed && !line.startsWith("systemctl stop"));
-        String journal = "level=info msg=\"Start cri plugin with config {Password:hunter2}\"\ncontainerd: bad option\nStopped.";
+        String journal =
+                "level=info msg=\"Start cri plugin with config {Password:hunter2}\"\ncontainerd: bad option\nStopped.";
         return new Output(0, line.contains("list-units") ? services : line.startsWith("journalctl") ? journal : "");
     }
 

@@ -152,7 +152,8 @@ class RollbackTest extends AgentCase {
         String list = Journal.FOLDER + "/files";
         node.write(list, node.read(list).replace(" /", " " + node.root + "/"));
         Path tools = Files.createDirectory(folder.resolve("tools"));
-        Map<String, String> stubs = Map.of("systemctl", "echo \"$@\"", "sync", ":", "sha256sum", "openssl dgst -sha256 -r");
+        Map<String, String> stubs =
+                Map.of("systemctl", "echo \"$@\"", "sync", ":", "sha256sum", "openssl dgst -sha256 -r");
         for (Map.Entry<String, String> stub : stubs.entrySet()) {
             Path file = Files.writeString(tools.resolve(stub.getKey()), "#!/bin/sh\n" + stub.getValue() + "\n");
             assertThat(file.toFile().setExecutable(true)).isTrue();
@@ -162,7 +163,9 @@ class RollbackTest extends AgentCase {
             Files.delete(tools.resolve("sha256sum"));
         }
         Host shell = new NodeHost(Map.of("PATH", tools + ":/usr/bin:/bin"), new PrintWriter(Writer.nullWriter()));
-        return shell.run(List.of("/bin/sh", node.path(UndoTimer.SCRIPT).toString(), "containerd.service"), Duration.ofMinutes(1));
+        return shell.run(
+                List.of("/bin/sh", node.path(UndoTimer.SCRIPT).toString(), "containerd.service"),
+                Duration.ofMinutes(1));
     }
 
     @ParameterizedTest
@@ -178,7 +181,9 @@ class RollbackTest extends AgentCase {
             assertThatThrownBy(() -> ask.run(operation, killed)).isInstanceOf(ModelNode.Killed.class);
             ConfigDocument.parse(CONFIG, killed.read(CONFIG));
 
-            assertThat(succeeds(operation, killed)).as("killed at call %d", calls).isEqualTo(succeeds);
+            assertThat(succeeds(operation, killed))
+                    .as("killed at call %d", calls)
+                    .isEqualTo(succeeds);
 
             assertThat(killed.files()).as("killed at call %d", calls).isEqualTo(clean.files());
             assertThat(killed.loaded()).isEqualTo(clean.loaded());

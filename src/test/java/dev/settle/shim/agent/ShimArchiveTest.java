@@ -22,21 +22,26 @@ class ShimArchiveTest {
     Path folder;
 
     private String extract(byte[] archive) throws IOException {
-        ShimArchive.extract(Files.write(folder.resolve("archive"), archive), "name", "handler", folder.resolve("binary"));
+        ShimArchive.extract(
+                Files.write(folder.resolve("archive"), archive), "name", "handler", folder.resolve("binary"));
         return Files.readString(folder.resolve("binary"));
     }
 
     @Test
     void theShimsNameWinsThenTheHandlersThenTheOnlyOne() throws IOException {
         String prefix = ShimArchive.PREFIX;
-        assertThat(extract(Archives.of(prefix + "x", "x", "./" + prefix + "name", "n", prefix + "handler", "h"))).isEqualTo("n");
-        assertThat(extract(Archives.of(prefix + "x", "x", prefix + "y", "y", "bin/" + prefix + "handler", "h"))).isEqualTo("h");
-        assertThat(extract(Archives.of("README", "r", "._" + prefix + "x", "mac", prefix + "x", "x"))).isEqualTo("x");
+        assertThat(extract(Archives.of(prefix + "x", "x", "./" + prefix + "name", "n", prefix + "handler", "h")))
+                .isEqualTo("n");
+        assertThat(extract(Archives.of(prefix + "x", "x", prefix + "y", "y", "bin/" + prefix + "handler", "h")))
+                .isEqualTo("h");
+        assertThat(extract(Archives.of("README", "r", "._" + prefix + "x", "mac", prefix + "x", "x")))
+                .isEqualTo("x");
     }
 
     @Test
     void aMembersNameNeverBecomesAPath() throws IOException {
-        assertThat(extract(Archives.of("../containerd-shim-name", "n", "stray", "s"))).isEqualTo("n");
+        assertThat(extract(Archives.of("../containerd-shim-name", "n", "stray", "s")))
+                .isEqualTo("n");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("archive", "binary");
         assertThat(folder.resolveSibling("containerd-shim-name")).doesNotExist();
     }
@@ -50,7 +55,8 @@ class ShimArchiveTest {
             tar.closeArchiveEntry();
         });
         assertThatThrownBy(() -> extract(link)).hasMessageContaining("no regular file");
-        assertThatThrownBy(() -> extract(Archives.of("containerd-shim-name", ""))).hasMessageContaining("is empty");
+        assertThatThrownBy(() -> extract(Archives.of("containerd-shim-name", "")))
+                .hasMessageContaining("is empty");
         assertThatThrownBy(() -> extract(Archives.of("containerd-shim-a", "a", "containerd-shim-b", "b")))
                 .hasMessageContaining("containerd-shim-a, containerd-shim-b");
     }
@@ -58,8 +64,10 @@ class ShimArchiveTest {
     @Test
     void aPageOrACutOffArchiveIsRefused() {
         byte[] whole = Archives.of("containerd-shim-name", "n");
-        assertThatThrownBy(() -> extract("<html>".getBytes(StandardCharsets.UTF_8))).hasMessageContaining("gzip tar");
-        assertThatThrownBy(() -> extract(Arrays.copyOf(whole, whole.length - 4))).hasMessageContaining("gzip tar");
+        assertThatThrownBy(() -> extract("<html>".getBytes(StandardCharsets.UTF_8)))
+                .hasMessageContaining("gzip tar");
+        assertThatThrownBy(() -> extract(Arrays.copyOf(whole, whole.length - 4)))
+                .hasMessageContaining("gzip tar");
     }
 
     @Test
