@@ -48,14 +48,14 @@ public final class Features {
 
         // webhook
 
-        // controller
+        commands.add(dev.settle.cli.controller.ControllerCommand.class);
 
         commands.add(dev.settle.cli.sandbox.SandboxCommand.class);
 
         commands.add(CompletionCommand.class);
         commands.add(CompleteCommand.class);
 
-        // agent
+        commands.add(AgentCommand.class);
 
         return commands;
     }

@@ -67,7 +67,7 @@ final class Rights {
     private static void refuse(KubeObject object, String verb, List<String> missing) {
         if (!missing.isEmpty()) {
             throw new ApiException(403, "to " + verb + " " + object + " you lack the right to: " + String.join("; ", missing)
-                    + ". `settle controller manifests` can print a role that has them");
+                    + ". `settle controller manifests --ci-role` prints a role that has them");
         }
     }
 }

@@ -85,6 +85,10 @@ public final class Session implements Closeable {
         return Optional.ofNullable(options.namespace);
     }
 
+    public String systemNamespace() {
+        return options.systemNamespace;
+    }
+
     public Settings settings() {
         Optional<String> image = Optional.ofNullable(options.agentImage)
                 .or(() -> Optional.ofNullable(terminal.environment().get("SETTLE_AGENT_IMAGE")))

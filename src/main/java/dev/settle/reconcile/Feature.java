@@ -1,6 +1,7 @@
 package dev.settle.reconcile;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reconcilers that belong together, and the rights that they need. */
@@ -12,6 +13,15 @@ public interface Feature {
 
     /** Everything that its reconcilers read and change. The engine adds its own needs: status, Leases and Events. */
     List<Permission> permissions();
+
+    /**
+     * This feature as {@code controller serve} runs it, with no command line of its own.
+     *
+     * @param inCluster whether the controller runs in a pod, where it works for users other than its owner
+     */
+    default Feature served(Map<String, String> environment, boolean inCluster) {
+        return this;
+    }
 
     /** Work that belongs to no object. */
     default List<Sync> syncs() {

@@ -7,8 +7,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** The agent image that the release workflow built from the same sources, by digest. Any other build has none. */
-final class ReleasedImage {
-    static final Optional<String> REFERENCE = read();
+public final class ReleasedImage {
+    public static final Optional<String> REFERENCE = read();
 
     private ReleasedImage() {}
 
