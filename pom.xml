@@ -188,6 +188,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+        <configuration>
+          <compilerArgs>
+            <!-- The default links each concatenation when it first runs, which a short-lived command notices. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -300,6 +306,9 @@
       <properties>
         <!-- A comment may be just a tag, and the addresses here are literal ones. -->
         <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF -Xep:AddressSelection:OFF</errorprone>
+        <!-- The formatter puts each argument of a long call on a line of its own. In Json.object and Map.of, this
+             finds each key in turn and brings its value back beside it, unless the value's line is already long. -->
+        <pairs>((?:Json\.object|Map\.of)\(\n|\G)( +)(?:("[^"\n]*",|[\w.]+,)\n(?=.{0,100}\n)(?=( ))\2|("[^"\n]*",\n\2))(\S.*\n(?:\2 .*\n)*)</pairs>
       </properties>
       <build>
         <plugins>
@@ -312,6 +321,21 @@
                 <palantirJavaFormat>
                   <version>2.101.0</version>
                 </palantirJavaFormat>
+                <replaceRegex>
+                  <name>pairs at depth 1</name>
+                  <searchRegex>${pairs}</searchRegex>
+                  <replacement>$1$2$3$4$5$6</replacement>
+                </replaceRegex>
+                <replaceRegex>
+                  <name>pairs at depth 2</name>
+                  <searchRegex>${pairs}</searchRegex>
+                  <replacement>$1$2$3$4$5$6</replacement>
+                </replaceRegex>
+                <replaceRegex>
+                  <name>pairs at depth 3</name>
+                  <searchRegex>${pairs}</searchRegex>
+                  <replacement>$1$2$3$4$5$6</replacement>
+                </replaceRegex>
               </java>
             </configuration>
             <executions>
@@ -375,7 +399,7 @@
               <fork>true</fork>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-path,-classfile,-options,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
@@ -421,6 +445,122 @@
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Builds the container image and pushes it: mvn -Pimage -DskipTests -Dimage=REGISTRY/settle:TAG -->
+    <profile>
+      <id>image</id>
+      <build>
+        <defaultGoal>package</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <from>
+                <!-- Not a distroless base: the node agent needs nsenter. -->
+                <image>eclipse-temurin:25-jre</image>
+                <platforms>
+                  <platform>
+                    <os>linux</os>
+                    <architecture>amd64</architecture>
+                  </platform>
+                  <platform>
+                    <os>linux</os>
+                    <architecture>arm64</architecture>
+                  </platform>
+                </platforms>
+              </from>
+              <containerizingMode>packaged</containerizingMode>
+              <container>
+                <user>65532:65532</user>
+                <mainClass>${main.class}</mainClass>
+                <jvmFlags>
+                  <jvmFlag>@/app/jvm.options</jvmFlag>
+                  <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                  <jvmFlag>-Dsettle.name=settle</jvmFlag>
+                </jvmFlags>
+              </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>src/dist</from>
+                    <into>/app</into>
+                    <includes>jvm.options</includes>
+                  </path>
+                </paths>
+              </extraDirectories>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>build</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Builds target/settle with GraalVM 25. -->
+    <profile>
+      <id>native</id>
+      <properties>
+        <native.metadata>${project.build.directory}/native-metadata</native.metadata>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>${exec.version}</version>
+            <executions>
+              <execution>
+                <id>reachability-metadata</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>dev.settle.ReachabilityMetadata</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>${native.metadata}/reachability-metadata.json</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.graalvm.buildtools</groupId>
+            <artifactId>native-maven-plugin</artifactId>
+            <version>1.1.18</version>
+            <configuration>
+              <imageName>settle</imageName>
+              <mainClass>${main.class}</mainClass>
+              <buildArgs>
+                <buildArg>-H:+UnlockExperimentalVMOptions</buildArg>
+                <buildArg>-H:ConfigurationFileDirectories=${native.metadata}</buildArg>
+                <buildArg>-H:-UnlockExperimentalVMOptions</buildArg>
+                <buildArg>--enable-url-protocols=http,https</buildArg>
+                <buildArg>--enable-native-access=ALL-UNNAMED</buildArg>
+                <buildArg>-march=compatibility</buildArg>
+              </buildArgs>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>compile-no-fork</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -89,16 +89,12 @@ public final class ControlPlane implements Closeable {
         String authority =
                 Base64.getEncoder().encodeToString(identity.certificatePem().getBytes(StandardCharsets.UTF_8));
         return Json.pretty(Json.object(
-                "apiVersion",
-                "v1",
-                "kind",
-                "Config",
-                "current-context",
-                CONTEXT,
+                "apiVersion", "v1",
+                "kind", "Config",
+                "current-context", CONTEXT,
                 "clusters",
                 named("cluster", Map.of("server", url(port), "certificate-authority-data", authority)),
-                "users",
-                named("user", Map.of("token", userToken)),
+                "users", named("user", Map.of("token", userToken)),
                 "contexts",
                 named("context", Map.of("cluster", CONTEXT, "user", CONTEXT, "namespace", namespace))));
     }

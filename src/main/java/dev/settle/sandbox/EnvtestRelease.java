@@ -23,17 +23,17 @@ record EnvtestRelease(String url, String sha512) {
     /** From envtest-releases.yaml in kubernetes-sigs/controller-tools. */
     private static final Map<String, String> SHA512 = Map.of(
             "darwin-amd64",
-            "e705b35189052880afefeac72797834d2750bfcfc8971dd913cc2b5575ea7222"
-                    + "e9cfa3ebb38a5e5deec8f06089ecc654beaf9c4fe990acf41e57758c26b3d62a",
+                    "e705b35189052880afefeac72797834d2750bfcfc8971dd913cc2b5575ea7222"
+                            + "e9cfa3ebb38a5e5deec8f06089ecc654beaf9c4fe990acf41e57758c26b3d62a",
             "darwin-arm64",
-            "48c1fa5555f021f8aa365faaa96b106804ce5e3022142a2a166bc91ecd5b22da"
-                    + "79f012d20c1a4963e0236df00a214f3311cdd842de4ab19442ca1c83b3bcb859",
+                    "48c1fa5555f021f8aa365faaa96b106804ce5e3022142a2a166bc91ecd5b22da"
+                            + "79f012d20c1a4963e0236df00a214f3311cdd842de4ab19442ca1c83b3bcb859",
             "linux-amd64",
-            "d53870e1a6c9b3b50366489a9387f4e254c664955e932e3e25e2088bb437b270"
-                    + "bfab75d241b50849233f9a34bb1f08b41567ebb81ea29352104ae0f5b1cb9e88",
+                    "d53870e1a6c9b3b50366489a9387f4e254c664955e932e3e25e2088bb437b270"
+                            + "bfab75d241b50849233f9a34bb1f08b41567ebb81ea29352104ae0f5b1cb9e88",
             "linux-arm64",
-            "140748efaa394598f50175e809cd53896881ed046d93ebdfbd5442100f68b3d8"
-                    + "d51fd22f8cf1ae06a6e43473897b789df0db6e0ae6c45c8320b000d5ee900005");
+                    "140748efaa394598f50175e809cd53896881ed046d93ebdfbd5442100f68b3d8"
+                            + "d51fd22f8cf1ae06a6e43473897b789df0db6e0ae6c45c8320b000d5ee900005");
 
     static EnvtestRelease forThisMachine() throws IOException {
         String system =

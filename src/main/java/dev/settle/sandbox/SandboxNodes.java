@@ -83,14 +83,11 @@ public final class SandboxNodes {
     public static KubeObject worker(String name) {
         Map<String, String> size = Map.of("cpu", "16", "memory", "64Gi", "ephemeral-storage", "200Gi", "pods", "110");
         ObjectNode status = Json.object(
-                "capacity",
-                size,
-                "allocatable",
-                size,
+                "capacity", size,
+                "allocatable", size,
                 "conditions",
                 List.of(Simulation.condition("Ready", true, "KubeletReady", "kubelet is posting ready status")),
-                "nodeInfo",
-                Json.object(
+                "nodeInfo", Json.object(
                         "operatingSystem", "linux",
                         "architecture", "amd64",
                         "osImage", "settle sandbox",

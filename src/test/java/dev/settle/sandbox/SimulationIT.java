@@ -214,27 +214,19 @@ class SimulationIT {
     void dependentsGoWithACustomOwnerUnlessTheyAreOrphaned() {
         Kind widget = new Kind("sandbox.test", "v1", "Widget", "widgets", false);
         Object version = Json.object(
-                "name",
-                "v1",
-                "served",
-                true,
-                "storage",
-                true,
-                "schema",
-                Map.of("openAPIV3Schema", Map.of("type", "object")));
+                "name", "v1",
+                "served", true,
+                "storage", true,
+                "schema", Map.of("openAPIV3Schema", Map.of("type", "object")));
         Ref crd = api.apply(
                         KubeObject.of(
                                 Kind.CRD.ref("", widget.resource()),
                                 "spec",
                                 Json.object(
-                                        "group",
-                                        widget.group(),
-                                        "scope",
-                                        "Cluster",
-                                        "versions",
-                                        List.of(version),
-                                        "names",
-                                        Map.of("kind", "Widget", "plural", "widgets"))),
+                                        "group", widget.group(),
+                                        "scope", "Cluster",
+                                        "versions", List.of(version),
+                                        "names", Map.of("kind", "Widget", "plural", "widgets"))),
                         false)
                 .ref();
         cluster.awaitObject(crd, found -> found.is("Established"));

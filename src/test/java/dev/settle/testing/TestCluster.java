@@ -256,25 +256,17 @@ public final class TestCluster {
                 List.of(Map.of("kind", "ServiceAccount", "namespace", namespace, "name", account))));
         JsonNode rule = rules.get(0);
         JsonNode asked = Json.object(
-                "namespace",
-                role.namespaced() ? namespace : "",
-                "group",
-                rule.at("/apiGroups/0"),
-                "resource",
-                rule.at("/resources/0"),
-                "verb",
-                rule.at("/verbs/0"),
-                "name",
-                rule.at("/resourceNames/0").asText());
+                "namespace", role.namespaced() ? namespace : "",
+                "group", rule.at("/apiGroups/0"),
+                "resource", rule.at("/resources/0"),
+                "verb", rule.at("/verbs/0"),
+                "name", rule.at("/resourceNames/0").asText());
         KubeObject review = new KubeObject(
                 ACCESS_REVIEW,
                 Json.object(
-                        "spec",
-                        Json.object(
-                                "user",
-                                "system:serviceaccount:" + namespace + ":" + account,
-                                "resourceAttributes",
-                                asked)));
+                        "spec", Json.object(
+                                "user", "system:serviceaccount:" + namespace + ":" + account,
+                                "resourceAttributes", asked)));
         eventually().until(() -> api().create(review).at("/status/allowed").asBoolean());
     }
 

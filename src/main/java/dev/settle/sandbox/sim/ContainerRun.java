@@ -63,8 +63,7 @@ final class ContainerRun {
     void end(Behaviour.Exit exit) {
         run(exit.log());
         state = Json.object(
-                "terminated",
-                Json.object(
+                "terminated", Json.object(
                         "exitCode", exit.code(),
                         "reason", exit.reason(),
                         "message", exit.message().isEmpty() ? null : exit.message(),

@@ -160,16 +160,11 @@ final class JobController {
 
     private void warn(KubeObject job, String message) {
         ObjectNode about = Json.object(
-                "apiVersion",
-                "batch/v1",
-                "kind",
-                "Job",
-                "namespace",
-                job.namespace(),
-                "name",
-                job.name(),
-                "uid",
-                job.uid());
+                "apiVersion", "batch/v1",
+                "kind", "Job",
+                "namespace", job.namespace(),
+                "name", job.name(),
+                "uid", job.uid());
         api.apply(
                 KubeObject.of(
                         Kind.EVENT.ref(job.namespace(), job.name() + "." + job.uid()),

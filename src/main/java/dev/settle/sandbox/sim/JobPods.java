@@ -48,18 +48,12 @@ final class JobPods {
         String stem = job.name().substring(0, Math.min(job.name().length(), 57));
         String name = stem + "-" + Names.digest(job.uid(), made).substring(0, 5);
         ObjectNode owner = Json.object(
-                "apiVersion",
-                "batch/v1",
-                "kind",
-                "Job",
-                "name",
-                job.name(),
-                "uid",
-                job.uid(),
-                "controller",
-                true,
-                "blockOwnerDeletion",
-                true);
+                "apiVersion", "batch/v1",
+                "kind", "Job",
+                "name", job.name(),
+                "uid", job.uid(),
+                "controller", true,
+                "blockOwnerDeletion", true);
         return KubeObject.of(Kind.POD.ref(job.namespace(), name), "spec", job.at("/spec/template/spec"))
                 .withLabels(Json.strings(job.at("/spec/template/metadata/labels")))
                 .withAnnotations(Json.strings(job.at("/spec/template/metadata/annotations")))

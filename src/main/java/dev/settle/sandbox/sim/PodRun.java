@@ -157,20 +157,13 @@ final class PodRun {
             Conditions.set(conditions, "DisruptionTarget", true, "TerminationByKubelet", message);
         }
         return Json.object(
-                "phase",
-                phase,
-                "reason",
-                reason.isEmpty() ? null : reason,
-                "message",
-                message.isEmpty() ? null : message,
-                "startTime",
-                startTime,
-                "conditions",
-                conditions,
-                "initContainerStatuses",
-                init.isEmpty() ? null : init.stream().map(ContainerRun::status).toList(),
-                "containerStatuses",
-                main.stream().map(ContainerRun::status).toList());
+                "phase", phase,
+                "reason", reason.isEmpty() ? null : reason,
+                "message", message.isEmpty() ? null : message,
+                "startTime", startTime,
+                "conditions", conditions,
+                "initContainerStatuses", init.isEmpty() ? null : init.stream().map(ContainerRun::status).toList(),
+                "containerStatuses", main.stream().map(ContainerRun::status).toList());
     }
 
     private Optional<ContainerRun> named(String name) {
