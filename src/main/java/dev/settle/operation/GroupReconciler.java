@@ -16,6 +16,7 @@ import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
 import dev.settle.operation.model.Words;
 import dev.settle.operation.node.Nodes;
+import dev.settle.operation.plan.Planner;
 import dev.settle.operation.plan.Preview;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Definition;
@@ -31,7 +32,7 @@ import java.util.Optional;
 final class GroupReconciler implements Reconciler {
     @Override
     public Definition definition() {
-        return Definition.of(Kinds.GROUP, GroupSpec.class, GroupStatus.class, Definition.Trait.RUNS_ONCE, Definition.Trait.DISRUPTS)
+        return Definition.of(Kinds.GROUP, GroupSpec.class, GroupStatus.class, Definition.Trait.RUNS_ONCE, Definition.Trait.DISRUPTS, Definition.Trait.PART)
                 .withCategories(Kinds.CATEGORY)
                 .withColumn("Phase", "string", ".status.phase")
                 .withColumn("Nodes", "integer", ".status.nodes")
@@ -97,6 +98,8 @@ final class GroupReconciler implements Reconciler {
         Outcome outcome = new Outcome.Working("Starting", "starting");
         if (controls.stopping()) {
             outcome = Roots.abort(group, List.of(), view).outcome();
+        } else if (String.join(",", nodes).length() > Planner.SIZE_LIMIT) {
+            outcome = new Outcome.Failed("Refused", "the names of its nodes take more than 800 KiB; split the group");
         } else if (nodes.isEmpty() || controls.proposal().equals(GroupStatus.of(group).refusedAt())) {
             outcome = new Outcome.Failed("NoNodes", "no node matched; correct the selector or the labels, and " + controls.hint("retry"));
         }
@@ -104,7 +107,7 @@ final class GroupReconciler implements Reconciler {
         Life life = starts ? Life.of(group).recover().start(view.now()) : Life.of(group).reflecting(outcome);
         return Step.of(outcome).recording(new GroupStatus(
                 life.phase(group), life.startTime(), null, false, life.errorReason(), life.errorMessage(), nodes.size(), 0, 0, 0, 0, 0,
-                controls.frozenDigest(group, starts), starts ? null : controls.proposal(), starts ? nodes : List.of(), null));
+                controls.frozenDigest(group, starts), starts ? null : controls.proposal(), null, starts ? String.join(",", nodes) : null, null));
     }
 
     private static Step advance(KubeObject group, Lineage lineage, View view) {
@@ -113,12 +116,20 @@ final class GroupReconciler implements Reconciler {
         Life life = Life.of(group).start(view.now()).pause(lineage.controls().paused());
         Summary summary = null;
         Step step;
+        Optional<String> refusal = standing.toStart().stream()
+                .map(node -> Kinds.TASK.ref("", Kinds.childName(group, node)))
+                .flatMap(task -> view.refusal(task).map(why -> task + " was refused: " + why).stream())
+                .findFirst();
+        String refusedAt = refusal.isPresent() ? lineage.controls().proposal() : stored.refusedAt();
         if (standing.isDone()) {
             summary = view.ownedBy(Kinds.TASKS, group).stream()
                     .map(task -> TaskStatus.of(task).summary())
                     .reduce(Summary.CLEAN, Summary::plus);
             life = life.complete(view.now());
             step = Step.of(success(group, summary));
+        } else if (refusal.isPresent()) {
+            step = Step.failed("Refused", refusal.get());
+            life = life.reflecting(step.outcome());
         } else {
             step = Step.of(standing.outcome())
                     .doing(standing.toStart().stream().map(node -> Change.create(task(group, node))).toList())
@@ -131,9 +142,9 @@ final class GroupReconciler implements Reconciler {
         GroupStatus status = new GroupStatus(
                 life.phase(group), life.startTime(), life.completionTime(), life.paused(), life.errorReason(),
                 life.errorMessage(), standing.nodes(), standing.running(), standing.succeeded(), standing.failed(),
-                standing.invalid(), standing.leadingDone(), stored.specDigest(), null, stored.nodeNames(), summary);
+                standing.invalid(), standing.leadingDone(), stored.specDigest(), refusedAt, refusal.orElse(stored.refusal()), stored.nodeSet(), summary);
         step = life.notingPause(group, step).progress(standing.succeeded(), standing.nodes());
-        return life.equals(Life.of(group)) ? step.reporting(status) : step.recording(status);
+        return life.equals(Life.of(group)) && refusal.isEmpty() ? step.reporting(status) : step.recording(status);
     }
 
     private static Outcome success(KubeObject group, Summary summary) {

@@ -142,15 +142,17 @@ final class OperationPass {
         Standing standing = new Standing(group, lineage, view);
         tasksDone += standing.succeeded();
         Outcome outcome = standing.isDone() ? new Outcome.Working("Running", group + " is done") : standing.outcome();
-        if (outcome instanceof Outcome.Failed && !outcome.reason().equals(Life.ABORTED)) {
+        // The group gets to store the same before a run ends.
+        boolean echoed = group.condition("Ready").filter(ready -> ready.reason().equals(outcome.reason())).isPresent();
+        if (!(outcome instanceof Outcome.Working) && !echoed) {
+            running = 1;
+            return Step.working("Running", group + " is coming to a stop");
+        } else if (outcome instanceof Outcome.Failed && !outcome.reason().equals(Life.ABORTED)) {
             failed = 1;
             return Step.failed("FailedReplics", outcome.message() + (standing.failed() == 0 ? "" : "\n" + advice()));
         }
-        // The engine stops a group whose task the API server refuses, and that shows only in its conditions.
-        Optional<KubeObject.Condition> refused = group.condition("Stalled")
-                .filter(stalled -> stalled.holds() && stalled.reason().equals("Refused") && !standing.toStart().isEmpty());
-        running = outcome instanceof Outcome.Failed || refused.isPresent() ? 0 : 1;
-        return refused.map(stalled -> Step.failed("FailedReplics", stalled.message())).orElseGet(() -> Step.of(outcome));
+        running = outcome instanceof Outcome.Failed ? 0 : 1;
+        return Step.of(outcome);
     }
 
     private String advice() {

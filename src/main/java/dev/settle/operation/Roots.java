@@ -49,10 +49,9 @@ final class Roots {
 
     /** For a root that is being deleted: the commands under way end, and then its cordons are undone. */
     static Step deleting(KubeObject root, View view) {
-        if (!root.finalizers().contains(FINALIZER)) {
-            return Step.settled("Deleted", "deleted");
-        } else if (Life.of(root).completed()) {
-            return Step.settled("Deleted", "deleted").doing(release(root));
+        Step last = Step.working("Deleting", "being deleted").doing(release(root));
+        if (!root.finalizers().contains(FINALIZER) || Life.of(root).completed()) {
+            return last;
         }
         Optional<KubeObject> running = openTasks(root, view).stream()
                 .filter(task -> !task.terminating() && isAtWork(task, view))
@@ -62,7 +61,7 @@ final class Roots {
         }
         List<Change> uncordons = Cordons.madeBy(root, view).stream().map(Cordons::uncordon).toList();
         return uncordons.isEmpty()
-                ? Step.settled("Deleted", "deleted").doing(release(root))
+                ? last
                 : Step.working("Deleting", "undoing its cordons").doing(uncordons);
     }
 

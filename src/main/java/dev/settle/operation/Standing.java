@@ -11,7 +11,6 @@ import dev.settle.operation.model.Life;
 import dev.settle.operation.model.Lineage;
 import dev.settle.operation.model.OperationSpec;
 import dev.settle.operation.model.TaskSpec;
-import dev.settle.operation.model.TaskStatus;
 import dev.settle.operation.model.Words;
 import dev.settle.operation.node.Nodes;
 import dev.settle.operation.task.TaskWords;
@@ -70,10 +69,10 @@ final class Standing {
             return;
         }
         open.add(task);
-        if (Life.of(task).failed() && controls.recovery(task).isEmpty()) {
+        // A task is at rest only once it has said so itself: a run ends with its root, and must leave none half-way.
+        if (Life.of(task).failed() && controls.recovery(task).isEmpty() && task.is("Stalled")) {
             failed.add(task);
-        } else if (Life.of(task).failed()
-                || TaskStatus.of(task).inFlight()
+        } else if (!task.is("Blocked")
                 || controls.stopping()
                 || (controls.hold().isEmpty() && !controls.awaitsApproval(task))) {
             busy.add(task);
@@ -133,7 +132,8 @@ final class Standing {
             String first = Life.of(failed.get(0)).failure().message();
             return Optional.of(new Outcome.Failed("FailedNodes", first + (others.isEmpty() ? "" : "\nalso failed: " + Words.some(others))));
         }
-        return controls.hold().or(this::outsideWindow);
+        boolean refused = controls.proposal().equals(GroupStatus.of(group).refusedAt());
+        return refused ? Optional.of(new Outcome.Failed("Refused", String.valueOf(GroupStatus.of(group).refusal()))) : controls.hold().or(this::outsideWindow);
     }
 
     private Optional<Outcome> outsideWindow() {
@@ -161,9 +161,9 @@ final class Standing {
             KubeObject task = busy.get(0);
             String more = busy.size() > 1 ? " (and " + (busy.size() - 1) + " more)" : "";
             return task.condition("Ready")
-                    .filter(ready -> !Life.of(task).failed() && !Life.of(task).paused())
+                    .filter(ready -> task.is("Reconciling"))
                     .map(ready -> new Outcome.Working(ready.reason(), ready.message() + more))
-                    .orElseGet(() -> new Outcome.Working("Running", TaskSpec.node(task) + ": starting" + more));
+                    .orElseGet(() -> new Outcome.Working("Running", TaskSpec.node(task) + ": in progress" + more));
         }
         Optional<Outcome> stop = stop();
         if (stop.isPresent() && (open.isEmpty() || !(stop.get() instanceof Outcome.Working))) {

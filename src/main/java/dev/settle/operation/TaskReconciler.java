@@ -24,7 +24,7 @@ import java.util.Optional;
 final class TaskReconciler implements Reconciler {
     @Override
     public Definition definition() {
-        return Definition.of(Kinds.TASK, TaskSpec.class, TaskStatus.class, Definition.Trait.RUNS_ONCE, Definition.Trait.DISRUPTS)
+        return Definition.of(Kinds.TASK, TaskSpec.class, TaskStatus.class, Definition.Trait.RUNS_ONCE, Definition.Trait.DISRUPTS, Definition.Trait.PART)
                 .withCategories(Kinds.CATEGORY)
                 .withColumn("Phase", "string", ".status.phase")
                 .withColumn("StartTime", "date", ".status.startTime")

@@ -35,6 +35,10 @@ public final class Checks {
     private Checks() {}
 
     public static List<Problem> of(KubeObject object) {
+        return object.derive(Checks.class, Checks::run).problems;
+    }
+
+    private static Checks run(KubeObject object) {
         Checks checks = new Checks();
         // The nodes that an operation lists in a group are bounded by its plan.
         boolean bounded = !Lineage.isRoot(object) || bytes(object.at("/spec")) <= SPEC_LIMIT;
@@ -47,7 +51,7 @@ public final class Checks {
             checks.require(Names.isDnsSubdomain(TaskSpec.node(object)), "spec.nodeName", "must name a node");
             checks.task("spec", TaskSpec.of(object));
         }
-        return checks.problems;
+        return checks;
     }
 
     private void operation(OperationSpec spec) {

@@ -3,7 +3,6 @@ package dev.settle.operation.model;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.settle.cluster.Doc;
 import dev.settle.cluster.Json;
-import dev.settle.operation.agent.Preflight;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;

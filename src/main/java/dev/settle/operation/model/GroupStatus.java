@@ -22,8 +22,9 @@ public record GroupStatus(
         int invalidNodes,
         @Doc("This many nodes at the front of the list are done, and are not looked at again.") int leadingDone,
         @Doc("Of a group that no operation owns: stands for the spec that it began with.") @Nullable String specDigest,
-        @Doc("Stands for the spec and retry request with which no node matched.") @Nullable String refusedAt,
-        @Doc("Of a group that no operation owns: its nodes, as chosen at the start.") List<String> nodeNames,
+        @Doc("Stands for the spec and retry request with which it could not go on.") @Nullable String refusedAt,
+        @Doc("Why the API server last refused one of its tasks.") @Nullable String refusal,
+        @Doc("Of a group that no operation owns: its nodes, as chosen at the start, with commas between.") @Nullable String nodeSet,
         @Doc("How a group that succeeded ended.") @Nullable Summary summary) {
 
     private record Members(List<String> inOrder, Set<String> all) {}
@@ -32,7 +33,7 @@ public record GroupStatus(
         return group.status(GroupStatus.class);
     }
 
-    /** The nodes of a group, in the order of the work; none until they are chosen. */
+    /** The nodes of a group, in the order of the work. */
     public static List<String> members(KubeObject group) {
         return read(group).inOrder();
     }
@@ -45,7 +46,8 @@ public record GroupStatus(
 
     private static Members read(KubeObject group) {
         return group.derive(Members.class, object -> {
-            List<String> names = Lineage.isRoot(object) ? of(object).nodeNames() : GroupSpec.of(object).nodeNames();
+            String chosen = of(object).nodeSet();
+            List<String> names = chosen == null ? GroupSpec.of(object).nodeNames() : List.of(chosen.split(",", -1));
             return new Members(names, Set.copyOf(names));
         });
     }

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** Decides which commands run on which nodes. The same plan is shown beforehand and frozen at the start. */
 public final class Planner {
     /** With the spec, its last applied copy and the messages, an operation stays well below etcd's 1.5 MiB. */
-    private static final int PLAN_LIMIT = 800 * 1024;
+    public static final int SIZE_LIMIT = 800 * 1024;
     /** For commands that disturb nothing. */
     private static final int HARMLESS_CONCURRENCY = 10;
 
@@ -52,7 +52,7 @@ public final class Planner {
         }
         OperationSpec.Mode mode = Objects.requireNonNullElse(spec.executionMode(), OperationSpec.Mode.Auto);
         Plan plan = new Plan(mode, planner.nodeSets, planner.groups);
-        if (Json.text(plan).getBytes(StandardCharsets.UTF_8).length > PLAN_LIMIT) {
+        if (Json.text(plan).getBytes(StandardCharsets.UTF_8).length > SIZE_LIMIT) {
             throw new Refusal("the plan is larger than 800 KiB; split the work with workers.selector");
         }
         return plan;

@@ -56,7 +56,15 @@ public final class TaskPass {
     private Step stored(Step step) {
         int total = TaskSpec.of(task).commands().size();
         int done = ledger.life().completed() ? total : Math.max(0, Math.min(total, ledger.current() - 1));
-        return ledger.life().notingPause(task, step).recording(ledger.status()).progress(done, total);
+        TaskStatus status = ledger.status();
+        if (status.equals(TaskStatus.of(task))) {
+            return step.reporting(status).progress(done, total);
+        }
+        // A status is not stored while a change is refused, and a deadline must count from the command's start.
+        Step first = step.outcome() instanceof Outcome.Working && !step.changes().isEmpty() && status.attempt() != null
+                ? Step.of(step.outcome())
+                : step;
+        return ledger.life().notingPause(task, first).recording(status).progress(done, total);
     }
 
     private Step next() {
@@ -220,13 +228,13 @@ public final class TaskPass {
     private Step afterFailure() {
         List<Change> leftovers = AgentJob.leftovers(task, view);
         Optional<TaskSpec.Recovery> recovery = controls.recovery(task);
-        if (recovery.isEmpty()) {
+        if (recovery.isEmpty() || !leftovers.isEmpty()) {
             return Step.of(ledger.life().failure()).doing(leftovers);
         }
         String command = TaskWords.command(task, ledger.current());
         ledger.recover(recovery.get(), view.now());
         return recovery.get() == TaskSpec.Recovery.SkipFailedCommand
-                ? movedOn(command + " is skipped").doing(leftovers).noting("TaskErrorSkip", command + " is skipped")
-                : working("Recovering", "retrying").doing(leftovers).noting("TaskErrorRetry", command + " is retried");
+                ? movedOn(command + " is skipped").noting("TaskErrorSkip", command + " is skipped")
+                : working("Recovering", "retrying").noting("TaskErrorRetry", command + " is retried");
     }
 }
