@@ -19,7 +19,7 @@ public final class Features {
         List<Feature> features = new ArrayList<>();
         // shim
 
-        // operation
+        features.add(new dev.settle.operation.OperationFeature());
 
         // kubebench
 
@@ -38,7 +38,7 @@ public final class Features {
 
         // shim
 
-        // operation
+        commands.add(dev.settle.cli.operation.OperationCommand.class);
 
         // kubebench
 

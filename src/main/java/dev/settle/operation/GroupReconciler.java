@@ -46,15 +46,21 @@ final class GroupReconciler implements Reconciler {
     }
 
     @Override
+    public boolean canAbsorb(KubeObject stored, KubeObject wanted) {
+        return Roots.canAbsorb(stored, wanted);
+    }
+
+    @Override
     public boolean needsAgent(KubeObject group, View view) {
         return !Life.of(group).completed() && !group.terminating() && GroupSpec.of(group).template().spec().needsAgent();
     }
 
     @Override
     public List<String> preview(KubeObject group, View view) {
-        if (Life.of(group).completed()) {
-            return List.of();
-        }
+        return Roots.lastSteps(group, view).orElseGet(() -> steps(group, view));
+    }
+
+    private static List<String> steps(KubeObject group, View view) {
         GroupSpec spec = GroupSpec.of(group);
         List<String> nodes = Life.of(group).started() ? GroupStatus.members(group) : choose(spec, view);
         if (nodes.isEmpty()) {

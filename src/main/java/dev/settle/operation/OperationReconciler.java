@@ -46,6 +46,11 @@ final class OperationReconciler implements Reconciler {
     }
 
     @Override
+    public boolean canAbsorb(KubeObject stored, KubeObject wanted) {
+        return Roots.canAbsorb(stored, wanted);
+    }
+
+    @Override
     public boolean needsAgent(KubeObject operation, View view) {
         return !Life.of(operation).completed()
                 && !Controls.of(operation).stopping()
@@ -54,9 +59,7 @@ final class OperationReconciler implements Reconciler {
 
     @Override
     public List<String> preview(KubeObject operation, View view) {
-        return Life.of(operation).completed() || Controls.of(operation).stopping()
-                ? List.of()
-                : new Preview(operation, view).operation(plan(operation, view)).lines();
+        return Roots.lastSteps(operation, view).orElseGet(() -> new Preview(operation, view).operation(plan(operation, view)).lines());
     }
 
     /** @throws BadInputException if it is not frozen yet, and the cluster does not allow it */

@@ -38,15 +38,18 @@ final class TaskReconciler implements Reconciler {
     }
 
     @Override
+    public boolean canAbsorb(KubeObject stored, KubeObject wanted) {
+        return Roots.canAbsorb(stored, wanted);
+    }
+
+    @Override
     public boolean needsAgent(KubeObject task, View view) {
         return !Life.of(task).completed() && !task.terminating() && TaskSpec.of(task).needsAgent();
     }
 
     @Override
     public List<String> preview(KubeObject task, View view) {
-        return Life.of(task).completed()
-                ? List.of()
-                : new Preview(task, view).group(task.name(), List.of(TaskSpec.node(task)), 1, TaskSpec.of(task)).lines();
+        return Roots.lastSteps(task, view).orElseGet(() -> new Preview(task, view).group(task.name(), List.of(TaskSpec.node(task)), 1, TaskSpec.of(task)).lines());
     }
 
     @Override

@@ -1,5 +1,29 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.object;
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.job.NodeLock;
+import dev.settle.operation.model.Controls;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Life;
+import dev.settle.operation.model.OperationStatus;
+import dev.settle.operation.model.Phase;
+import dev.settle.operation.model.Report;
+import dev.settle.operation.model.TaskSpec;
+import dev.settle.operation.model.TaskStatus;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Requests;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pausing, approving, retrying, skipping, aborting and deleting. */
 class ControlTest {

@@ -1,6 +1,23 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.budget;
 import static dev.settle.operation.Fixtures.pod;
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Report;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Requests;
+import dev.settle.testing.TableView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DrainTest {
     private static final String DRAIN = workflow("nodeFilter: Head", "{kubectlDrain: {}}, {exec: {command: [x]}}, {kubectlUncordon: {}}");

@@ -1,3 +1,14 @@
+package dev.settle.operation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Manifests;
+import dev.settle.operation.node.Budgets;
+import java.util.List;
+import java.util.Map;
+
 /** Objects for the tests of operations. */
 public final class Fixtures {
     public static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";

@@ -1,4 +1,23 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.operation.agent.Request;
+import dev.settle.operation.model.Controls;
+import dev.settle.operation.model.Report;
+import dev.settle.operation.model.TaskStatus;
+import dev.settle.operation.model.Version;
+import dev.settle.operation.node.ControlPlane;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Requests;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 
 /** An agent's word is not enough, and an agent that is lost is not a failure. */
 class ObservationTest {

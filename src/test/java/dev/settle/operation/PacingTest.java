@@ -1,5 +1,21 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.object;
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Kind;
+import dev.settle.job.NodeLock;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Life;
+import dev.settle.operation.model.Report;
+import dev.settle.reconcile.Change;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Requests;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** When a node may be worked on. */
 class PacingTest {

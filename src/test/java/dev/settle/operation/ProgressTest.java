@@ -1,6 +1,30 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.entry;
 import static dev.settle.operation.Fixtures.object;
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Names;
+import dev.settle.operation.model.GroupStatus;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Life;
+import dev.settle.operation.model.OperationStatus;
+import dev.settle.operation.model.Phase;
+import dev.settle.operation.model.Report;
+import dev.settle.operation.model.TaskSpec;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Requests;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How operations and groups make, count and judge their children. */
 class ProgressTest {

@@ -1,5 +1,34 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.apiServer;
 import static dev.settle.operation.Fixtures.node;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
+import dev.settle.cluster.Source;
+import dev.settle.job.JobState;
+import dev.settle.job.PodLog;
+import dev.settle.operation.agent.Request;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Report;
+import dev.settle.operation.model.TaskSpec;
+import dev.settle.operation.node.Nodes;
+import dev.settle.reconcile.Change;
+import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Reconciler;
+import dev.settle.reconcile.Step;
+import dev.settle.testing.TableView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A table of objects on which the three reconcilers take turns, so that a test can set the clock, the health of a node

@@ -21,9 +21,8 @@ import java.util.Optional;
  * steps: it gets the stored result of each that has ended, waits for one that still runs, and repeats none.
  */
 final class Journal {
-    static final String FOLDER = "/var/lib/settle/operation";
     /** There is one name, so systemd itself sees to it that two commands never run at once. */
-    static final String UNIT = "settle-operation";
+    private static final String UNIT = "settle-operation";
 
     /** The mkdir is the guard: of all that are started for a step, one gets past it. */
     private static final String RUNNER = """
@@ -51,7 +50,7 @@ final class Journal {
 
     Journal(Host host, String id, Duration limit) throws IOException {
         this.host = host;
-        this.folder = FOLDER + "/" + id;
+        this.folder = Request.JOURNALS + "/" + id;
         this.limit = limit;
         createPrivate(host.path(folder));
     }

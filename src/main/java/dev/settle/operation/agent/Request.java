@@ -25,6 +25,8 @@ public record Request(
         Command command) {
 
     public static final String AGENT = "operation";
+    /** The folder on a node that has a journal for each command. */
+    public static final String JOURNALS = "/var/lib/settle/operation";
 
     private static final Duration USUAL_LIMIT = Duration.ofMinutes(30);
 

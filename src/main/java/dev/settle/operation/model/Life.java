@@ -82,7 +82,7 @@ public record Life(
 
     /** Adds the Event for a change of the pause flag, if this is one. */
     public Step notingPause(KubeObject object, Step step) {
-        if (paused == of(object).paused() || completed()) {
+        if (paused == of(object).paused()) {
             return step;
         }
         String kind = object.kind().name();

@@ -3,6 +3,7 @@ package dev.settle.operation.plan;
 import dev.settle.cluster.KubeObject;
 import dev.settle.job.ControlPlaneTurn;
 import dev.settle.job.NodeLock;
+import dev.settle.operation.agent.Request;
 import dev.settle.operation.model.Action;
 import dev.settle.operation.model.Command;
 import dev.settle.operation.model.DrainPolicy;
@@ -53,8 +54,14 @@ public final class Preview {
         if (spec.upgrade() != null && !plan.groups().isEmpty()) {
             hops(plan, spec.upgrade());
         }
+        if (plan.groups().isEmpty()) {
+            lines.add(spec.upgrade() == null ? "nothing to do" : "nothing to upgrade");
+        } else if (plan.has(Command.Type.BACKUP) && plan.executionMode() != OperationSpec.Mode.DryRun) {
+            // The end of the name comes from a UID, which an operation has only once it is stored.
+            lines.addAll(recovery(started() ? lineage.backups() : lineage.backups().replaceFirst("\\w+$", "*")));
+        }
         for (Plan.Group group : plan.groups()) {
-            boolean done = view.canSee(Kinds.GROUPS)
+            boolean done = started()
                     && view.get(Kinds.GROUPS, group.objectName(lineage.root()))
                             .filter(found -> found.isOwnedBy(lineage.root()) && Life.of(found).completed())
                             .isPresent();
@@ -69,6 +76,19 @@ public final class Preview {
             }
         }
         return this;
+    }
+
+    /** It is shown before the work, because afterwards there may be no API server to ask. */
+    public static List<String> recovery(String backups) {
+        return List.of(
+                "backups: on each node, in a folder for each stage under " + backups,
+                "to recover over SSH: each command's output is under " + Request.JOURNALS + "; to put the files back, run",
+                "  tar -xzf FOLDER/kubernetes.tar.gz -C / && systemctl restart kubelet",
+                "  replaced binaries are in FOLDER too, and a stacked etcd is FOLDER/etcd.db (etcdutl snapshot restore)");
+    }
+
+    private boolean started() {
+        return Life.of(lineage.root()).started();
     }
 
     private void hops(Plan plan, OperationSpec.Upgrade upgrade) {
@@ -116,6 +136,7 @@ public final class Preview {
         }
         new ControlPlane(view).objection(node).ifPresent(obstacles::add);
         NodeLock.blocker(node, lineage.root(), view)
+                .filter(holder -> !holder.startsWith(Kinds.TASK.singular() + "/" + lineage.root().name()))
                 .ifPresent(holder -> obstacles.add(node.name() + " is locked by " + holder));
     }
 

@@ -12,6 +12,8 @@ import java.util.List;
 
 /** What a task's state is called, by the task and by its parents alike. */
 public final class TaskWords {
+    public static final String AWAITING = "AwaitingApproval";
+
     private TaskWords() {}
 
     /** Such as {@code worker1: command 3/5 (kubectlDrain)}. */
@@ -23,7 +25,7 @@ public final class TaskWords {
     }
 
     public static Outcome awaitingApproval(KubeObject task, Controls controls) {
-        return new Outcome.Blocked("AwaitingApproval", next(task) + " awaits approval; " + controls.hint("approve"));
+        return new Outcome.Blocked(AWAITING, next(task) + " awaits approval; " + controls.hint("approve"));
     }
 
     /** The command that is next, and what it will do. */

@@ -1,3 +1,21 @@
+package dev.settle.operation.agent;
+
+import dev.settle.cli.Output;
+import dev.settle.cluster.Json;
+import dev.settle.host.FolderHost;
+import dev.settle.host.Host;
+import dev.settle.operation.Fixtures;
+import dev.settle.operation.model.Command;
+import dev.settle.operation.model.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
 /**
  * A node in a folder that, unlike the sandbox's, is not simulated: the agent takes its real paths. A program is a text
  * file that holds its version, and what systemd would run is handed to a script of the test.

@@ -1,3 +1,16 @@
+package dev.settle.operation.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Schema;
+import dev.settle.operation.Fixtures;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ChecksTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

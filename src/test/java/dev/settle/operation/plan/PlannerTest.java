@@ -1,5 +1,24 @@
+package dev.settle.operation.plan;
+
 import static dev.settle.operation.Fixtures.apiServer;
 import static dev.settle.operation.Fixtures.node;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.settle.operation.Fixtures;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.OperationSpec;
+import dev.settle.operation.model.Plan;
+import dev.settle.operation.model.Version;
+import dev.settle.reconcile.View;
+import dev.settle.testing.TableView;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlannerTest {
     /** @param nodes such as {@code cp1=1.33.4/1.34.3}: the kubelet's version, and the API server's if it differs */

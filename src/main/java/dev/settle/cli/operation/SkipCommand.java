@@ -1,0 +1,33 @@
+package dev.settle.cli.operation;
+
+import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.KubeObject;
+import dev.settle.operation.Operations;
+import dev.settle.operation.model.Controls;
+import dev.settle.operation.model.TaskSpec;
+import dev.settle.operation.task.TaskWords;
+import dev.settle.reconcile.View;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "skip",
+        description = "Pass over the commands that failed, and carry on with the next ones.",
+        footer = {"%nExample:", "  ${COMMAND-FULL-NAME} my-upgrade --node worker-2"})
+final class SkipCommand extends RequestCommand {
+    @Option(names = "--node", paramLabel = "NAME", description = "Only the one that failed on this node.")
+    private @Nullable String node;
+
+    @Override
+    Wish wish(KubeObject root, View view) {
+        List<KubeObject> failed = Operations.failed(root, view).stream()
+                .filter(task -> node == null || node.equals(TaskSpec.node(task)))
+                .toList();
+        if (failed.isEmpty()) {
+            throw new BadInputException("no command of " + root + " has failed" + (node == null ? "" : " on " + node));
+        }
+        return Wish.of(failed.stream().map(task -> "skip " + TaskWords.next(task)).toList(), Controls.SKIP, Operations.stepIds(failed), true);
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code settle operation}. */
+@NullMarked
+package dev.settle.cli.operation;
+
+import org.jspecify.annotations.NullMarked;
