@@ -57,7 +57,9 @@ final class Checker {
         } else if (term instanceof Pipeline pipeline) {
             return last(pipeline.stages(), dot);
         } else if (term instanceof Node.Call call) {
-            List<JsonNode> arguments = call.arguments().stream().map(argument -> sample(argument, dot)).toList();
+            List<JsonNode> arguments = call.arguments().stream()
+                    .map(argument -> sample(argument, dot))
+                    .toList();
             if (call.function().name().equals("index") && arguments.size() == 2) {
                 return Values.anyElement(arguments.get(0));
             }

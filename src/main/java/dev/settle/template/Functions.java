@@ -67,12 +67,20 @@ final class Functions {
 
         text("toJson", 1, 1, in -> GoText.json(Values.json(in.get(0))));
         text("quote", 1, MANY, in -> Printing.quote(in.all()));
-        add("default", 1, 2, in -> in.rest().stream().filter(Values::isTrue).findFirst().orElse(in.get(0)));
+        add(
+                "default",
+                1,
+                2,
+                in -> in.rest().stream().filter(Values::isTrue).findFirst().orElse(in.get(0)));
         text("upper", 1, 1, in -> in.string(0).toUpperCase(Locale.ROOT));
         text("lower", 1, 1, in -> in.string(0).toLowerCase(Locale.ROOT));
         text("trunc", 2, 2, Functions::trunc);
         text("replace", 3, 3, Functions::replace);
-        text("b64enc", 1, 1, in -> Base64.getEncoder().encodeToString(in.string(0).getBytes(UTF_8)));
+        text(
+                "b64enc",
+                1,
+                1,
+                in -> Base64.getEncoder().encodeToString(in.string(0).getBytes(UTF_8)));
     }
 
     private Functions() {}
@@ -105,7 +113,7 @@ final class Functions {
         if (Values.isNil(left) || Values.isNil(right)) {
             return Values.isNil(left) && Values.isNil(right);
         }
-        return left.isBoolean() && right.isBoolean() ? left.equals(right) : compare(left, right) == 0;
+        return (left.isBoolean() && right.isBoolean()) ? left.equals(right) : compare(left, right) == 0;
     }
 
     private static int compare(JsonNode left, JsonNode right) {
@@ -156,12 +164,17 @@ final class Functions {
             return TextNode.valueOf(new String(bytes(value), (int) from, (int) (to - from), UTF_8));
         }
         in.budget().handle(to - from);
-        return JsonNodeFactory.instance.arrayNode().addAll(IntStream.range((int) from, (int) to).mapToObj(value::path).toList());
+        return JsonNodeFactory.instance
+                .arrayNode()
+                .addAll(IntStream.range((int) from, (int) to)
+                        .mapToObj(value::path)
+                        .toList());
     }
 
     /** Testkube keeps credentials in its commercial control plane. Here they are entries of {@code .Config}. */
     private static JsonNode credential(Arguments in) {
-        JsonNode value = Values.content(Values.content(in.root()).path("Config")).path(in.string(0));
+        JsonNode value =
+                Values.content(Values.content(in.root()).path("Config")).path(in.string(0));
         if (value.isMissingNode()) {
             throw new Fault("config has no entry of that name; add one that names a Secret");
         }
@@ -181,7 +194,9 @@ final class Functions {
         String text = in.string(2);
         // A search can take the product of the two lengths.
         in.budget().handle((long) old.length() * text.length() / 16);
-        long matches = old.isEmpty() ? text.length() + 1L : (text.length() - text.replace(old, "").length()) / old.length();
+        long matches = old.isEmpty()
+                ? text.length() + 1L
+                : (text.length() - text.replace(old, "").length()) / old.length();
         Budget.allow(text.length() + matches * (replacement.length() - old.length()));
         return text.replace(old, replacement);
     }

@@ -91,14 +91,18 @@ final class GoText {
     }
 
     static String urlQuery(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("*", "%2A").replace("%7E", "~");
+        return URLEncoder.encode(text, StandardCharsets.UTF_8)
+                .replace("*", "%2A")
+                .replace("%7E", "~");
     }
 
     /** Go also escapes what would be unsafe in HTML. */
     static String json(JsonNode value) {
-        return escaping(value.toString(), c -> "<>&".indexOf(c) >= 0 || c == 0x2028 || c == 0x2029
-                ? "\\u" + HEX.toHexDigits((char) c)
-                : Character.toString(c));
+        return escaping(
+                value.toString(),
+                c -> "<>&".indexOf(c) >= 0 || c == 0x2028 || c == 0x2029
+                        ? "\\u" + HEX.toHexDigits((char) c)
+                        : Character.toString(c));
     }
 
     static String time(Instant time) {
@@ -110,12 +114,17 @@ final class GoText {
         int exponent = exact.precision() - exact.scale() - 1;
         return exponent >= -4 && exponent < 21
                 ? exact.toPlainString()
-                : exact.movePointLeft(exponent).stripTrailingZeros().toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+                : exact.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+                        + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
     private static boolean isPrintable(int c) {
         return switch (Character.getType(c)) {
-            case Character.CONTROL, Character.FORMAT, Character.SURROGATE, Character.PRIVATE_USE, Character.UNASSIGNED -> false;
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.PRIVATE_USE,
+                    Character.UNASSIGNED -> false;
             default -> c == ' ' || !Character.isSpaceChar(c);
         };
     }

@@ -1,6 +1,6 @@
 package dev.settle.template;
 
-import dev.settle.template.Token.Type;
+import dev.settle.template.Token.Sort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -8,15 +8,14 @@ import java.util.regex.Pattern;
 
 /** Cuts a template into tokens. Comments and the white space beside trim markers are dropped here. */
 final class Lexer {
-    private static final Pattern TOKEN = Pattern.compile(
-            "(?<NUMBER>[-+]?\\.?\\d(?:[eE][-+]|[\\w.]){0,40}+)"
-                    + "|(?<FIELD>\\.[\\p{L}_][\\p{L}\\p{Nd}_]*+)"
-                    + "|(?<DOT>\\.)"
-                    + "|(?<VARIABLE>\\$[\\p{L}\\p{Nd}_]*+)"
-                    + "|(?<WORD>[\\p{L}_][\\p{L}\\p{Nd}_]*+)"
-                    + "|(?<SIGN>:=|[=|(),])");
-    private static final List<Type> MATCHED =
-            List.of(Type.NUMBER, Type.FIELD, Type.DOT, Type.VARIABLE, Type.WORD, Type.SIGN);
+    private static final Pattern TOKEN = Pattern.compile("(?<NUMBER>[-+]?\\.?\\d(?:[eE][-+]|[\\w.]){0,40}+)"
+            + "|(?<FIELD>\\.[\\p{L}_][\\p{L}\\p{Nd}_]*+)"
+            + "|(?<DOT>\\.)"
+            + "|(?<VARIABLE>\\$[\\p{L}\\p{Nd}_]*+)"
+            + "|(?<WORD>[\\p{L}_][\\p{L}\\p{Nd}_]*+)"
+            + "|(?<SIGN>:=|[=|(),])");
+    private static final List<Sort> MATCHED =
+            List.of(Sort.NUMBER, Sort.FIELD, Sort.DOT, Sort.VARIABLE, Sort.WORD, Sort.SIGN);
 
     private final String source;
     private final Matcher matcher;
@@ -44,13 +43,13 @@ final class Lexer {
             }
         }
         text(source.length());
-        tokens.add(new Token(Type.END, "the end of the template", source.length(), false));
+        tokens.add(new Token(Sort.END, "the end of the template", source.length(), false));
         return tokens;
     }
 
     private void text(int end) {
         if (end > at) {
-            tokens.add(new Token(Type.TEXT, source.substring(at, end), at, false));
+            tokens.add(new Token(Sort.TEXT, source.substring(at, end), at, false));
         }
     }
 
@@ -63,7 +62,7 @@ final class Lexer {
     }
 
     private void action(int open) {
-        tokens.add(new Token(Type.OPEN, "{{", open, false));
+        tokens.add(new Token(Sort.OPEN, "{{", open, false));
         int last = at;
         while (!closes()) {
             if (at >= source.length()) {
@@ -75,7 +74,7 @@ final class Lexer {
             }
             last = at;
         }
-        tokens.add(new Token(Type.CLOSE, "}}", last, false));
+        tokens.add(new Token(Sort.CLOSE, "}}", last, false));
     }
 
     private boolean closes() {
@@ -96,19 +95,22 @@ final class Lexer {
         int start = at;
         char first = source.charAt(at);
         if (first == '"' || first == '`') {
-            return new Token(Type.STRING, string(first), start, spaced);
+            return new Token(Sort.STRING, string(first), start, spaced);
         } else if (matcher.region(at, source.length()).lookingAt()) {
             at = matcher.end();
-            for (Type type : MATCHED) {
-                if (matcher.start(type.name()) >= 0) {
-                    return new Token(type, matcher.group(), start, spaced);
+            for (Sort sort : MATCHED) {
+                if (matcher.start(sort.name()) >= 0) {
+                    return new Token(sort, matcher.group(), start, spaced);
                 }
             }
         }
         String found = Character.toString(source.codePointAt(start));
-        throw new TemplateException(source, start, first == '\''
-                ? "character constants are not supported; text goes in double quotes"
-                : "unexpected " + GoText.quote(found) + " in an action");
+        throw new TemplateException(
+                source,
+                start,
+                first == '\''
+                        ? "character constants are not supported; text goes in double quotes"
+                        : "unexpected " + GoText.quote(found) + " in an action");
     }
 
     private String string(char quote) {

@@ -17,7 +17,7 @@ sealed interface Node {
 
     record Range(int offset, Pipeline over, List<Node> body, List<Node> otherwise) implements Node {}
 
-    /** {@code break} or {@code continue}. */
+    /** Leaves a loop, or goes on to its next turn. */
     record Jump(int offset, boolean breaks) implements Node {}
 
     /**

@@ -1,7 +1,7 @@
 package dev.settle.template;
 
 import dev.settle.template.Node.Pipeline;
-import dev.settle.template.Token.Type;
+import dev.settle.template.Token.Sort;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +21,7 @@ final class Parser {
 
     Template template() {
         List<Node> body = body();
-        if (in.peek().type() != Type.END) {
+        if (in.peek().sort() != Sort.END) {
             throw in.error(in.peek(1), "this " + in.peek(1).text() + " belongs to no if, with or range");
         }
         return new Template(source, body, scopes.slots());
@@ -30,20 +30,20 @@ final class Parser {
     /** Up to the next {@code else} or {@code end}, or the end of the text. */
     private List<Node> body() {
         List<Node> nodes = new ArrayList<>();
-        while (in.peek().type() != Type.END && !isAt("end") && !isAt("else")) {
+        while (in.peek().sort() != Sort.END && !isAt("end") && !isAt("else")) {
             Token token = in.next();
-            nodes.add(token.type() == Type.TEXT ? new Node.Text(token.offset(), token.text()) : action());
+            nodes.add(token.sort() == Sort.TEXT ? new Node.Text(token.offset(), token.text()) : action());
         }
         return nodes;
     }
 
     private boolean isAt(String keyword) {
-        return in.peek().type() == Type.OPEN && in.peek(1).isWord(keyword);
+        return in.peek().sort() == Sort.OPEN && in.peek(1).isWord(keyword);
     }
 
     private Node action() {
         Token first = in.peek();
-        return switch (first.type() == Type.WORD ? first.text() : "") {
+        return switch (first.sort() == Sort.WORD ? first.text() : "") {
             case "if", "with", "range" -> block(in.next());
             case "break", "continue" -> jump(in.next());
             case "define", "template", "block" ->

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.settle.template.Node.Pipeline;
 import dev.settle.template.Node.Term;
-import dev.settle.template.Token.Type;
+import dev.settle.template.Token.Sort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +28,7 @@ final class PipelineParser {
     /** A pipeline that may begin by setting up to this many variables. */
     Pipeline assignment(int most) {
         List<Token> names = new ArrayList<>();
-        if (most > 1 && in.peek().type() == Type.VARIABLE && in.peek(1).isSign(",") && isAssignment(2)) {
+        if (most > 1 && in.peek().sort() == Sort.VARIABLE && in.peek(1).isSign(",") && isAssignment(2)) {
             names.add(in.next());
             in.skip(1);
         }
@@ -45,7 +45,7 @@ final class PipelineParser {
 
     private boolean isAssignment(int ahead) {
         Token sign = in.peek(ahead + 1);
-        return in.peek(ahead).type() == Type.VARIABLE && (sign.isSign(":=") || sign.isSign("="));
+        return in.peek(ahead).sort() == Sort.VARIABLE && (sign.isSign(":=") || sign.isSign("="));
     }
 
     private List<Term> stages() {
@@ -58,7 +58,7 @@ final class PipelineParser {
 
     private Term stage(boolean piped) {
         Token first = in.peek();
-        if (first.type() == Type.WORD && !CONSTANTS.contains(first.text())) {
+        if (first.sort() == Sort.WORD && !CONSTANTS.contains(first.text())) {
             return call(in.next(), piped);
         } else if (piped) {
             throw in.unexpected(first, "a function after |");
@@ -84,8 +84,9 @@ final class PipelineParser {
     }
 
     private Functions.Function function(Token name) {
-        return Functions.named(name.text()).orElseThrow(() -> in.error(name,
-                "the function " + name.text() + " is not supported; these are: " + Functions.names()));
+        return Functions.named(name.text())
+                .orElseThrow(() -> in.error(
+                        name, "the function " + name.text() + " is not supported; these are: " + Functions.names()));
     }
 
     private Term counted(Token name, Functions.Function function, List<Term> arguments, boolean piped) {
@@ -98,13 +99,13 @@ final class PipelineParser {
 
     private boolean hasOperand() {
         Token next = in.peek();
-        return next.type() != Type.CLOSE && (next.type() != Type.SIGN || next.isSign("("));
+        return next.sort() != Sort.CLOSE && (next.sort() != Sort.SIGN || next.isSign("("));
     }
 
     private Term operand() {
         Token first = in.next();
         List<Token> names = new ArrayList<>();
-        Term term = switch (first.type()) {
+        Term term = switch (first.sort()) {
             case FIELD -> {
                 names.add(first);
                 yield new Node.Dot();
@@ -116,8 +117,8 @@ final class PipelineParser {
             case WORD -> word(first);
             default -> parenthesised(first);
         };
-        boolean hasFields = first.type() != Type.DOT && !(term instanceof Node.Literal);
-        while (hasFields && in.peek().type() == Type.FIELD && !in.peek().spaced()) {
+        boolean hasFields = first.sort() != Sort.DOT && !(term instanceof Node.Literal);
+        while (hasFields && in.peek().sort() == Sort.FIELD && !in.peek().spaced()) {
             names.add(in.next());
         }
         return names.isEmpty() ? term : new Node.Fields(term, names);

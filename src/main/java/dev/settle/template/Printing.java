@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** Go's {@code fmt}. Where Go would print {@code %!d(string=x)} into the output, this fails instead. */
 final class Printing {
-    private static final Pattern VERB = Pattern.compile("%([-+0]{0,3})(\\d{0,3})(?:\\.(\\d{1,3}))?(.?)", Pattern.DOTALL);
+    private static final Pattern VERB =
+            Pattern.compile("%([-+0]{0,3})(\\d{0,3})(?:\\.(\\d{1,3}))?(.?)", Pattern.DOTALL);
 
     private Printing() {}
 
@@ -20,7 +21,8 @@ final class Printing {
     static String print(List<JsonNode> values) {
         StringBuilder out = new StringBuilder();
         for (int i = 0; i < values.size(); i++) {
-            boolean apart = i > 0 && !values.get(i).isTextual() && !values.get(i - 1).isTextual();
+            boolean apart =
+                    i > 0 && !values.get(i).isTextual() && !values.get(i - 1).isTextual();
             Budget.append(out, (apart ? " " : "") + Values.text(values.get(i)));
         }
         return out.toString();
@@ -31,7 +33,11 @@ final class Printing {
     }
 
     static String quote(List<JsonNode> values) {
-        return spaced(values.stream().filter(value -> !Values.isNil(value)).map(Values::text).map(GoText::quote).iterator());
+        return spaced(values.stream()
+                .filter(value -> !Values.isNil(value))
+                .map(Values::text)
+                .map(GoText::quote)
+                .iterator());
     }
 
     private static String spaced(Iterator<String> texts) {
@@ -67,7 +73,9 @@ final class Printing {
 
     private static String formatted(String verb, int precision, JsonNode value) {
         if (verb.equals("f") && value.isNumber()) {
-            return new BigDecimal(value.doubleValue()).setScale(precision < 0 ? 6 : precision, RoundingMode.HALF_EVEN).toPlainString();
+            return new BigDecimal(value.doubleValue())
+                    .setScale(precision < 0 ? 6 : precision, RoundingMode.HALF_EVEN)
+                    .toPlainString();
         } else if (verb.equals("x") && value.isIntegralNumber()) {
             return Long.toString(value.longValue(), 16);
         }
@@ -96,7 +104,8 @@ final class Printing {
 
     private static String padded(String plain, String flags, String width, boolean number) {
         String text = number && flags.contains("+") && !plain.startsWith("-") ? "+" + plain : plain;
-        int missing = width.isEmpty() ? 0 : Math.max(0, Integer.parseInt(width) - text.codePointCount(0, text.length()));
+        int missing =
+                width.isEmpty() ? 0 : Math.max(0, Integer.parseInt(width) - text.codePointCount(0, text.length()));
         if (flags.contains("-")) {
             return text + " ".repeat(missing);
         } else if (!flags.contains("0")) {

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One rendering of a template. */
 final class Renderer {
-    private enum Flow { ON, CONTINUE, BREAK }
+    private enum Flow {
+        ON,
+        CONTINUE,
+        BREAK
+    }
 
     private final String source;
     private final JsonNode root;
@@ -55,7 +59,9 @@ final class Renderer {
             }
         } else if (node instanceof Node.Branch branch) {
             JsonNode value = value(branch.test(), dot);
-            return Values.isTrue(value) ? run(branch.then(), branch.movesDot() ? value : dot) : run(branch.otherwise(), dot);
+            return Values.isTrue(value)
+                    ? run(branch.then(), branch.movesDot() ? value : dot)
+                    : run(branch.otherwise(), dot);
         } else if (node instanceof Node.Range range) {
             return loop(range, dot);
         } else if (node instanceof Node.Jump jump) {

@@ -30,7 +30,10 @@ final class Scopes {
     }
 
     Optional<Integer> find(String name) {
-        return open.stream().filter(scope -> scope.containsKey(name)).findFirst().map(scope -> scope.get(name));
+        return open.stream()
+                .filter(scope -> scope.containsKey(name))
+                .findFirst()
+                .map(scope -> scope.get(name));
     }
 
     int slots() {

@@ -6,14 +6,26 @@ package dev.settle.template;
  * @param text for a string, its value
  * @param spaced whether white space comes before it: {@code .A.B} is one value and {@code .A .B} is two
  */
-record Token(Type type, String text, int offset, boolean spaced) {
-    enum Type { TEXT, OPEN, CLOSE, FIELD, DOT, VARIABLE, WORD, STRING, NUMBER, SIGN, END }
+record Token(Sort sort, String text, int offset, boolean spaced) {
+    enum Sort {
+        TEXT,
+        OPEN,
+        CLOSE,
+        FIELD,
+        DOT,
+        VARIABLE,
+        WORD,
+        STRING,
+        NUMBER,
+        SIGN,
+        END
+    }
 
     boolean isSign(String sign) {
-        return type == Type.SIGN && text.equals(sign);
+        return sort == Sort.SIGN && text.equals(sign);
     }
 
     boolean isWord(String word) {
-        return type == Type.WORD && text.equals(word);
+        return sort == Sort.WORD && text.equals(word);
     }
 }

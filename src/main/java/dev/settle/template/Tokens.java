@@ -1,6 +1,6 @@
 package dev.settle.template;
 
-import dev.settle.template.Token.Type;
+import dev.settle.template.Token.Sort;
 import java.util.List;
 
 /** The parsers' place in a template, and how deep they are. */
@@ -42,7 +42,7 @@ final class Tokens {
 
     void expectClose() {
         Token token = next();
-        if (token.type() != Type.CLOSE) {
+        if (token.sort() != Sort.CLOSE) {
             throw unexpected(token, "}}");
         }
     }
@@ -58,7 +58,9 @@ final class Tokens {
     }
 
     TemplateException unexpected(Token found, String expected) {
-        return error(found, "expected " + expected + " but found " + (found.type() == Type.STRING ? "a string" : found.text()));
+        return error(
+                found,
+                "expected " + expected + " but found " + (found.sort() == Sort.STRING ? "a string" : found.text()));
     }
 
     TemplateException error(Token token, String problem) {

@@ -83,7 +83,8 @@ public final class Values {
         } else if (!content.isObject()) {
             throw new Fault(owner + " is " + kind(value) + ", so it has no field " + name);
         }
-        String known = content.properties().stream().map(Map.Entry::getKey).sorted().collect(Collectors.joining(", "));
+        String known =
+                content.properties().stream().map(Map.Entry::getKey).sorted().collect(Collectors.joining(", "));
         throw new Fault("there is no field " + name + "; " + owner + " has " + known);
     }
 
@@ -93,7 +94,9 @@ public final class Values {
         if (value.isArray()) {
             value.forEach(item -> entries.add(Map.entry(IntNode.valueOf(entries.size()), item)));
         } else if (isMap(value)) {
-            content(value).properties().forEach(entry -> entries.add(Map.entry(TextNode.valueOf(entry.getKey()), entry.getValue())));
+            content(value)
+                    .properties()
+                    .forEach(entry -> entries.add(Map.entry(TextNode.valueOf(entry.getKey()), entry.getValue())));
         } else if (!isNil(value)) {
             throw new Fault("range needs a list or a map, not " + kind(value));
         }
@@ -140,7 +143,9 @@ public final class Values {
                     .map(entry -> entry.getKey() + ":" + text(entry.getValue()))
                     .collect(Collectors.joining(" ", "map[", "]"));
         } else if (content.isContainerNode()) {
-            String items = StreamSupport.stream(content.spliterator(), false).map(Values::text).collect(Collectors.joining(" "));
+            String items = StreamSupport.stream(content.spliterator(), false)
+                    .map(Values::text)
+                    .collect(Collectors.joining(" "));
             return content.isArray() ? "[" + items + "]" : "{" + items + "}";
         }
         return value.isFloatingPointNumber() ? GoText.decimal(value.doubleValue()) : value.asText();
@@ -154,7 +159,10 @@ public final class Values {
         } else if (inside instanceof Instant time) {
             return TextNode.valueOf(time.toString());
         } else if (value.isArray()) {
-            return NODES.arrayNode().addAll(StreamSupport.stream(value.spliterator(), false).map(Values::json).toList());
+            return NODES.arrayNode()
+                    .addAll(StreamSupport.stream(value.spliterator(), false)
+                            .map(Values::json)
+                            .toList());
         } else if (content(value).isObject()) {
             ObjectNode object = NODES.objectNode();
             content(value).properties().forEach(entry -> object.set(entry.getKey(), json(entry.getValue())));

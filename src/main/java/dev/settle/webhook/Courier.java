@@ -33,10 +33,15 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
         }
         Optional<Progress.Attempt> setback = first.progress().setback(revision);
         if (setback.filter(Progress.Attempt::gone).isPresent()) {
-            return Step.blocked("ReceiverGone", backlog() + "; the receiver answered HTTP 410, which means stop. Change the uri, or run: settle webhook replay "
-                    + webhook.name() + " -n " + webhook.namespace());
+            return Step.blocked(
+                    "ReceiverGone",
+                    backlog()
+                            + "; the receiver answered HTTP 410, which means stop. Change the uri, or run: settle webhook replay "
+                            + webhook.name() + " -n " + webhook.namespace());
         }
-        return setback.isEmpty() || view.hasPassed(Progress.due(setback.get(), newest())) ? working().doing(new Change.Run(send)) : working();
+        return setback.isEmpty() || view.hasPassed(Progress.due(setback.get(), newest()))
+                ? working().doing(new Change.Run(send))
+                : working();
     }
 
     private Send.Sent sent(Effect.Result<Send.Sent> result) {
@@ -44,18 +49,24 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
             return done.value();
         }
         // The exception's message may quote the request.
-        return new Send.Sent(Reply.of(Reply.Verdict.TRY_AGAIN, "settle could not make the request; settle webhook test shows why"), revision);
+        return new Send.Sent(
+                Reply.of(Reply.Verdict.TRY_AGAIN, "settle could not make the request; settle webhook test shows why"),
+                revision);
     }
 
     private Step concluding(Delivery first, Send.Sent sent) {
         Reply reply = sent.reply();
         Progress progress = first.progress().after(reply, view.now(), sent.revision(), first.id());
         boolean movesOn = progress.state() != Progress.State.Sending && waiting.size() > 1;
-        Step step = working().doing(movesOn
-                ? Change.inOrder(first.becoming(progress), waiting.get(1).becoming(Progress.BEGUN))
-                : first.becoming(progress));
+        Step step = working()
+                .doing(
+                        movesOn
+                                ? Change.inOrder(
+                                        first.becoming(progress), waiting.get(1).becoming(Progress.BEGUN))
+                                : first.becoming(progress));
         if (progress.state() == Progress.State.Failed) {
-            return step.warning("DeliveryFailed", first.describe() + " (" + first.id() + ") is given up: " + reply.detail());
+            return step.warning(
+                    "DeliveryFailed", first.describe() + " (" + first.id() + ") is given up: " + reply.detail());
         }
         return progress.state() == Progress.State.Sending && progress.attempts() == 1
                 ? step.warning("DeliveryDelayed", first.describe() + " will be tried again: " + reply.detail())
@@ -67,7 +78,8 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
     }
 
     private Step working() {
-        return waiting.get(0).lastAttempt()
+        return waiting.get(0)
+                .lastAttempt()
                 .map(failed -> Step.working("Retrying", backlog() + "; the last attempt failed: " + failed.result()))
                 .orElseGet(() -> Step.working("Delivering", backlog()));
     }
@@ -77,6 +89,7 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
     }
 
     static String backlog(List<Delivery> waiting) {
-        return (waiting.size() == 1 ? "1 event is waiting: " : waiting.size() + " events are waiting, first ") + waiting.get(0).describe();
+        return (waiting.size() == 1 ? "1 event is waiting: " : waiting.size() + " events are waiting, first ")
+                + waiting.get(0).describe();
     }
 }

@@ -20,7 +20,9 @@ final class Lookups {
     static Function<Ref, Optional<KubeObject>> in(View view) {
         return ref -> {
             Source templates = Source.of(Kinds.WEBHOOK_TEMPLATE).in(ref.namespace());
-            return templates.covers(ref) && view.canSee(templates) ? view.get(templates, ref.name()) : view.ask(new Query.Fetch(ref, REFRESH));
+            return templates.covers(ref) && view.canSee(templates)
+                    ? view.get(templates, ref.name())
+                    : view.ask(new Query.Fetch(ref, REFRESH));
         };
     }
 }

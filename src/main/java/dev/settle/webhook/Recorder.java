@@ -34,7 +34,10 @@ final class Recorder implements Subscriber {
 
     @Override
     public List<Change> record(List<Transition> transitions, View view) {
-        return Stream.concat(transitions.stream().map(transition -> transition.object().namespace()), Stream.of(view.systemNamespace()))
+        return Stream.concat(
+                        transitions.stream()
+                                .map(transition -> transition.object().namespace()),
+                        Stream.of(view.systemNamespace()))
                 .filter(namespace -> !namespace.isEmpty())
                 .distinct()
                 .map(Source.of(Kinds.WEBHOOK)::in)
@@ -79,9 +82,12 @@ final class Recorder implements Subscriber {
 
     private static List<String> wanted(Subscription subscription, Transition transition, View view) {
         String home = subscription.webhook().namespace();
-        boolean hears = home.equals(view.systemNamespace()) || home.equals(transition.object().namespace());
+        boolean hears = home.equals(view.systemNamespace())
+                || home.equals(transition.object().namespace());
         return hears && subscription.selector().matches(Event.labels(transition))
-                ? EventTypes.raisedBy(transition, subscription.spec().onStateChange()).stream().filter(subscription.spec().events()::contains).toList()
+                ? EventTypes.raisedBy(transition, subscription.spec().onStateChange()).stream()
+                        .filter(subscription.spec().events()::contains)
+                        .toList()
                 : List.of();
     }
 

@@ -30,7 +30,8 @@ record Send(Delivery delivery, Endpoint endpoint, String revision) implements Ef
     }
 
     private String key() {
-        return delivery.stored().uid() + "/" + delivery.id() + "/" + delivery.progress().attempts();
+        return delivery.stored().uid() + "/" + delivery.id() + "/"
+                + delivery.progress().attempts();
     }
 
     @Override

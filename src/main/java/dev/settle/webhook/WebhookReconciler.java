@@ -37,7 +37,7 @@ public final class WebhookReconciler implements Reconciler {
 
     @Override
     public Definition definition() {
-        return Definition.of(Kinds.WEBHOOK, WebhookSpec.class, WebhookStatus.class)
+        return Definition.of(Kinds.WEBHOOK, WebhookSpec.class, WebhookStatus.class, Definition.Trait.BACKGROUND)
                 .withColumn("Waiting", "integer", ".status.waiting")
                 .withColumn("Delivered", "integer", ".status.delivered")
                 .withColumn("Failed", "integer", ".status.failed");
@@ -72,10 +72,15 @@ public final class WebhookReconciler implements Reconciler {
             if (outbox.waiting().isEmpty()) {
                 return Step.settled("Subscribed", summary(ready, outbox));
             }
-            String revision = Names.digest(webhook.generation(), Requests.digest(webhook), ready.settings().versions());
+            String revision = Names.digest(
+                    webhook.generation(),
+                    Requests.digest(webhook),
+                    ready.settings().versions());
             return new Courier(webhook, outbox.waiting(), ready.endpoint(), revision, view).next();
         } catch (Unusable e) {
-            return e.isMissing() ? Step.blocked("MissingReference", e.getMessage() + backlog) : Step.failed("Invalid", e.getMessage() + backlog);
+            return e.isMissing()
+                    ? Step.blocked("MissingReference", e.getMessage() + backlog)
+                    : Step.failed("Invalid", e.getMessage() + backlog);
         }
     }
 
@@ -95,7 +100,8 @@ public final class WebhookReconciler implements Reconciler {
     }
 
     private static String summary(Rehearsed ready, Outbox outbox) {
-        List<String> parts = new ArrayList<>(List.of("sends " + String.join(", ", ready.endpoint().events())));
+        List<String> parts = new ArrayList<>(
+                List.of("sends " + String.join(", ", ready.endpoint().events())));
         if (outbox.failed() > 0) {
             parts.add(outbox.failed() + " failed (see settle webhook deliveries)");
         }
@@ -109,7 +115,9 @@ public final class WebhookReconciler implements Reconciler {
     @Override
     public List<String> preview(KubeObject webhook, View view) {
         List<String> lines = new ArrayList<>();
-        if (!webhook.uid().isEmpty() && !webhook.spec(WebhookSpec.class).disabled() && view.canSee(Outbox.source(webhook))) {
+        if (!webhook.uid().isEmpty()
+                && !webhook.spec(WebhookSpec.class).disabled()
+                && view.canSee(Outbox.source(webhook))) {
             new Outbox(webhook, view).waiting().forEach(delivery -> lines.add("send " + delivery.describe()));
         }
         return lines;

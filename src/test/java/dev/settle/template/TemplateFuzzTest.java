@@ -10,12 +10,39 @@ import org.junit.jupiter.api.Test;
 class TemplateFuzzTest {
     private static final List<String> FUNCTIONS = List.of(Functions.names().split(", "));
     private static final List<String> VALUES = List.of(
-            ".", "$", ".Name", ".Count", ".Args", ".Labels", ".Labels.nope", ".Absent", ".Start", ".Result", ".Steps",
-            "$.Many", "$x", "nil", "true", "0", "-1", "2", "1.5", "1e300", "9223372036854775807", "-9223372036854775808",
-            "\"\"", "\"é😀\"", "\"%s\"", "\"%-5.2f|%q\"", "\"%03d%\"", "\"%.1v\"", "`team`");
+            ".",
+            "$",
+            ".Name",
+            ".Count",
+            ".Args",
+            ".Labels",
+            ".Labels.nope",
+            ".Absent",
+            ".Start",
+            ".Result",
+            ".Steps",
+            "$.Many",
+            "$x",
+            "nil",
+            "true",
+            "0",
+            "-1",
+            "2",
+            "1.5",
+            "1e300",
+            "9223372036854775807",
+            "-9223372036854775808",
+            "\"\"",
+            "\"é😀\"",
+            "\"%s\"",
+            "\"%-5.2f|%q\"",
+            "\"%03d%\"",
+            "\"%.1v\"",
+            "`team`");
     private static final List<String> SCRAPS = List.of(
-            "{{", "}}", "{{- ", " -}}", "/*", "*/", "(", ")", "|", ",", ":=", "=", " ", "\n", "\"", "`", "'", "\\", "\\u12",
-            ".", "$", "-", "0x", "1e", "_", "if ", "else ", "end", "range ", "with ", "break", "\0", "\uD83D", "{{end}}");
+            "{{", "}}", "{{- ", " -}}", "/*", "*/", "(", ")", "|", ",", ":=", "=", " ", "\n", "\"", "`", "'", "\\",
+            "\\u12", ".", "$", "-", "0x", "1e", "_", "if ", "else ", "end", "range ", "with ", "break", "\0", "\uD83D",
+            "{{end}}");
 
     private final Random random = new Random(20260101);
 
@@ -37,7 +64,10 @@ class TemplateFuzzTest {
                 int at = random.nextInt(text.length() + 1);
                 text.replace(at, at + random.nextInt(3), any(SCRAPS));
             }
-            rendered += tryOut(text.substring(0, random.nextInt(5) == 0 ? random.nextInt(text.length()) : text.length())) ? 1 : 0;
+            rendered +=
+                    tryOut(text.substring(0, random.nextInt(5) == 0 ? random.nextInt(text.length()) : text.length()))
+                            ? 1
+                            : 0;
         }
         assertThat(rendered).isBetween(200, 10_000);
     }

@@ -15,14 +15,34 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TemplateTest {
     static final JsonNode DATA = Json.object(
-            "Name", "smoke", "Count", 3, "Empty", "", "Yes", true, "Absent", Json.REMOVE,
-            "Args", List.of("a", "b", "c"), "None", List.of(), "Many", Collections.nCopies(200, 1),
-            "Steps", List.of(Json.object("Name", "login", "Ok", true), Json.object("Name", "pay", "Ok", false)),
-            "Labels", Values.map(Json.object("team", "web", "app", "shop")),
-            "NoLabels", Values.map(Json.object()),
-            "Config", Values.map(Json.object("api-key", "hunter2")),
-            "Start", Values.time(Instant.parse("2024-01-02T03:04:05.678Z")),
-            "Result", Values.struct(Json.object("Status", "passed", "Output", ""), Json.object("status", "passed")));
+            "Name",
+            "smoke",
+            "Count",
+            3,
+            "Empty",
+            "",
+            "Yes",
+            true,
+            "Absent",
+            Json.REMOVE,
+            "Args",
+            List.of("a", "b", "c"),
+            "None",
+            List.of(),
+            "Many",
+            Collections.nCopies(200, 1),
+            "Steps",
+            List.of(Json.object("Name", "login", "Ok", true), Json.object("Name", "pay", "Ok", false)),
+            "Labels",
+            Values.map(Json.object("team", "web", "app", "shop")),
+            "NoLabels",
+            Values.map(Json.object()),
+            "Config",
+            Values.map(Json.object("api-key", "hunter2")),
+            "Start",
+            Values.time(Instant.parse("2024-01-02T03:04:05.678Z")),
+            "Result",
+            Values.struct(Json.object("Status", "passed", "Output", ""), Json.object("status", "passed")));
 
     private static String render(String text) {
         return Template.parse(text).render(DATA);

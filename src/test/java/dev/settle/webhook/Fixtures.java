@@ -32,7 +32,10 @@ public final class Fixtures {
     }
 
     public static KubeObject object(Kind kind, String namespace, String name, String spec) {
-        return KubeObject.of(kind.ref(namespace, name), "spec", Manifests.parse(spec, "spec").get(0).json());
+        return KubeObject.of(
+                kind.ref(namespace, name),
+                "spec",
+                Manifests.parse(spec, "spec").get(0).json());
     }
 
     /** As settle's CRD stores it. */
@@ -62,11 +65,25 @@ public final class Fixtures {
 
     public static Transition test(String id, ObjectNode fields, String previous) {
         ObjectNode execution = Json.object(
-                "id", id, "name", "smoke-1", "number", 1, "testName", "smoke", "testNamespace", NAMESPACE,
-                "labels", Map.of("team", "web"), "startTime", "2026-01-01T00:00:00Z");
+                "id",
+                id,
+                "name",
+                "smoke-1",
+                "number",
+                1,
+                "testName",
+                "smoke",
+                "testNamespace",
+                NAMESPACE,
+                "labels",
+                Map.of("team", "web"),
+                "startTime",
+                "2026-01-01T00:00:00Z");
         execution.setAll(fields);
-        KubeObject run = KubeObject.of(RUN.ref(NAMESPACE, "run-" + id), "status", Json.object(
-                "latestExecution", execution, "previousStatus", previous.isEmpty() ? null : previous));
+        KubeObject run = KubeObject.of(
+                RUN.ref(NAMESPACE, "run-" + id),
+                "status",
+                Json.object("latestExecution", execution, "previousStatus", previous.isEmpty() ? null : previous));
         Phase phase = switch (execution.at("/executionResult/status").asText()) {
             case "queued", "running" -> Phase.STARTED;
             case "passed", "simulated" -> Phase.SUCCEEDED;
@@ -76,7 +93,9 @@ public final class Fixtures {
     }
 
     public static Transition shim(Phase phase) {
-        KubeObject shim = KubeObject.of(SHIM.ref("", "spin")).withMetadata("uid", "shim-uid").withLabels(Map.of("team", "nodes"));
+        KubeObject shim = KubeObject.of(SHIM.ref("", "spin"))
+                .withMetadata("uid", "shim-uid")
+                .withLabels(Map.of("team", "nodes"));
         return new Transition("spin-" + phase, "shim", phase, shim, "Reason", "on 3 nodes", TableView.START);
     }
 }

@@ -42,8 +42,13 @@ public final class Receiver implements AutoCloseable {
         /** As the Standard Webhooks library judges it. */
         public boolean isSignedWith(String key) {
             try {
-                new Webhook(key).verify(body, headers.entrySet().stream()
-                        .collect(Collectors.toMap(header -> header.getKey().toLowerCase(Locale.ROOT), Map.Entry::getValue)));
+                new Webhook(key)
+                        .verify(
+                                body,
+                                headers.entrySet().stream()
+                                        .collect(Collectors.toMap(
+                                                header -> header.getKey().toLowerCase(Locale.ROOT),
+                                                Map.Entry::getValue)));
                 return true;
             } catch (WebhookVerificationException | EmptyWebhookSecretException e) {
                 return false;
@@ -54,7 +59,8 @@ public final class Receiver implements AutoCloseable {
     private void receive(HttpExchange exchange) throws IOException {
         Answer now = answer;
         String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
-        requests.add(new Request(exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, now.status()));
+        requests.add(
+                new Request(exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, now.status()));
         if (now.status() != 0) {
             now.headers().forEach(exchange.getResponseHeaders()::set);
             FileServer.answer(exchange, now.status(), now.body().getBytes(StandardCharsets.UTF_8));

@@ -37,8 +37,11 @@ class RecorderTest {
         KubeObject hook = webhook(EVERYTHING);
         table.view.with(hook);
         table.record(STARTED, test("1", "failed", "passed"));
-        assertThat(table.waiting(hook)).containsExactly(
-                "start-test for testexecution/run-1", "end-test-failed for testexecution/run-1", "become-test-down for testexecution/run-1");
+        assertThat(table.waiting(hook))
+                .containsExactly(
+                        "start-test for testexecution/run-1",
+                        "end-test-failed for testexecution/run-1",
+                        "become-test-down for testexecution/run-1");
         assertThat(new Outbox(hook, table.view).waiting()).map(Delivery::id).doesNotHaveDuplicates();
         assertThat(changesFor(STARTED)).isEmpty();
     }
@@ -52,7 +55,8 @@ class RecorderTest {
         table.record(STARTED, shim(Phase.STARTED));
         assertThat(table.waiting(own)).containsExactly("start-test for testexecution/run-1");
         assertThat(table.waiting(other)).isEmpty();
-        assertThat(table.waiting(system)).containsExactly("start-test for testexecution/run-1", "start-shim for shim/spin");
+        assertThat(table.waiting(system))
+                .containsExactly("start-test for testexecution/run-1", "start-shim for shim/spin");
     }
 
     @ParameterizedTest
@@ -77,7 +81,11 @@ class RecorderTest {
         KubeObject open = webhook(Fixtures.NAMESPACE, "open", "{events: [become-test-down], selector: team=web}");
         KubeObject close = webhook(Fixtures.NAMESPACE, "close", "{events: [become-test-up], selector: team=web}");
         table.view.with(open, close);
-        table.record(test("1", "passed", ""), test("2", "failed", "passed"), test("3", "failed", "failed"), test("4", "passed", "failed"));
+        table.record(
+                test("1", "passed", ""),
+                test("2", "failed", "passed"),
+                test("3", "failed", "failed"),
+                test("4", "passed", "failed"));
         assertThat(table.waiting(open)).containsExactly("become-test-down for testexecution/run-2");
         assertThat(table.waiting(close)).containsExactly("become-test-up for testexecution/run-4");
     }
@@ -95,14 +103,22 @@ class RecorderTest {
     @Test
     void aMutedRunIsNotRecorded() {
         table.view.with(webhook(EVERYTHING));
-        KubeObject muted = STARTED.object().with("status", STARTED.object().at("/status").<ObjectNode>deepCopy().put("disableWebhooks", true));
-        assertThat(changesFor(new Transition("1", "executor", Phase.STARTED, muted, "", "", STARTED.time()))).isEmpty();
+        KubeObject muted = STARTED.object()
+                .with(
+                        "status",
+                        STARTED.object().at("/status").<ObjectNode>deepCopy().put("disableWebhooks", true));
+        assertThat(changesFor(new Transition("1", "executor", Phase.STARTED, muted, "", "", STARTED.time())))
+                .isEmpty();
     }
 
     @Test
     void recordsNothingWhereItMayNotLookOrTheCrdIsAnothers() {
         for (Kind kind : List.of(Kinds.WEBHOOK, Kind.CONFIG_MAP)) {
-            assertThat(new Recorder().record(List.of(STARTED), new Table().view.with(webhook(EVERYTHING)).hiding(kind))).isEmpty();
+            assertThat(new Recorder()
+                            .record(
+                                    List.of(STARTED),
+                                    new Table().view.with(webhook(EVERYTHING)).hiding(kind)))
+                    .isEmpty();
         }
         table.view.with(webhook(EVERYTHING).with("status", Json.object()));
         assertThat(changesFor(STARTED)).isEmpty();
@@ -110,10 +126,18 @@ class RecorderTest {
 
     @Test
     void anInvalidWebhookThatNobodyMendsStopsGrowing() {
-        KubeObject stalled = webhook(EVERYTHING).with("status", Json.object(
-                "observedGeneration", 1, "conditions", List.of(Map.of("type", "Stalled", "status", "True"))));
+        KubeObject stalled = webhook(EVERYTHING)
+                .with(
+                        "status",
+                        Json.object(
+                                "observedGeneration",
+                                1,
+                                "conditions",
+                                List.of(Map.of("type", "Stalled", "status", "True"))));
         table.view.with(stalled);
-        table.record(IntStream.range(0, 2 * Outbox.LIMIT).mapToObj(i -> test("r" + i, "queued", "")).toList());
+        table.record(IntStream.range(0, 2 * Outbox.LIMIT)
+                .mapToObj(i -> test("r" + i, "queued", ""))
+                .toList());
         assertThat(table.waiting(stalled)).hasSize(2 * Outbox.LIMIT);
         assertThat(changesFor(STARTED)).isEmpty();
     }

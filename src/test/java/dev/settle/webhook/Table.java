@@ -23,7 +23,8 @@ final class Table {
     }
 
     List<String> waiting(KubeObject webhook) {
-        return new Outbox(webhook, view).waiting().stream().map(Delivery::describe).toList();
+        return new Outbox(webhook, view)
+                .waiting().stream().map(Delivery::describe).toList();
     }
 
     void make(List<Change> changes) {

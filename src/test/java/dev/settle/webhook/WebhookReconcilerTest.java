@@ -45,13 +45,16 @@ class WebhookReconcilerTest {
     }
 
     private Optional<Send> sending() {
-        return rest().changes().stream().map(change -> (Send) ((Change.Run) change).effect()).findFirst();
+        return rest().changes().stream()
+                .map(change -> (Send) ((Change.Run) change).effect())
+                .findFirst();
     }
 
     /** Answers the request that is due, and returns what it was about. */
     private String answer(int status, Duration retryAfter) {
         Send send = sending().orElseThrow();
-        table.view.after(send, new Effect.Result.Done<>(new Send.Sent(Reply.of(status, retryAfter, ""), send.revision())));
+        table.view.after(
+                send, new Effect.Result.Done<>(new Send.Sent(Reply.of(status, retryAfter, ""), send.revision())));
         rest();
         return send.delivery().event().subject().replace("testexecution/run-", "");
     }
@@ -61,7 +64,9 @@ class WebhookReconcilerTest {
     }
 
     private static List<Transition> starts(int from, int to) {
-        return IntStream.range(from, to).mapToObj(i -> Fixtures.test("" + i, "queued", "")).toList();
+        return IntStream.range(from, to)
+                .mapToObj(i -> Fixtures.test("" + i, "queued", ""))
+                .toList();
     }
 
     private void record(int from, int to) {
@@ -79,15 +84,20 @@ class WebhookReconcilerTest {
 
     @Test
     void isSettledAndChangesNothingWithAnEmptyOutbox() {
-        assertThat(step()).isEqualTo(Step.settled("Subscribed", "sends start-test").reporting(new WebhookStatus(0, 0, 0, 0, null, null)));
+        assertThat(step())
+                .isEqualTo(Step.settled("Subscribed", "sends start-test")
+                        .reporting(new WebhookStatus(0, 0, 0, 0, null, null)));
     }
 
     @Test
     void sendsOneAtATimeInOrderThoughTheFirstFails() {
         record(0, 3);
         assertThat(answer(503)).isEqualTo("0");
-        assertThat(rest().outcome()).isEqualTo(new Outcome.Working(
-                "Retrying", "3 events are waiting, first start-test for testexecution/run-0; the last attempt failed: HTTP 503"));
+        assertThat(rest().outcome())
+                .isEqualTo(
+                        new Outcome.Working(
+                                "Retrying",
+                                "3 events are waiting, first start-test for testexecution/run-0; the last attempt failed: HTTP 503"));
         assertThat(sending()).isEmpty();
         table.view.at(START.plusSeconds(1));
         assertThat(List.of(answer(200), answer(200), answer(200))).containsExactly("0", "1", "2");
@@ -155,7 +165,9 @@ class WebhookReconcilerTest {
     void aDeliveredTransitionIsNotRecordedAgainEvenOnceItsConfigMapIsGone() {
         record(0, 120);
         IntStream.range(0, 120).forEach(i -> assertThat(answer(200)).isEqualTo("" + i));
-        assertThat(table.view.list(Outbox.source(hook))).as("seventy deliveries and the ledger").hasSize(71);
+        assertThat(table.view.list(Outbox.source(hook)))
+                .as("seventy deliveries and the ledger")
+                .hasSize(71);
         assertThat(((WebhookStatus) rest().status()).delivered()).isEqualTo(120);
         assertThat(new Recorder().record(starts(0, 120), table.view)).isEmpty();
     }
@@ -166,7 +178,8 @@ class WebhookReconcilerTest {
         answer(503);
         record(1, Outbox.LIMIT + 3);
         assertThat(rest().status()).isEqualTo(new WebhookStatus(Outbox.LIMIT, 0, 0, 3, null, "HTTP 503"));
-        assertThat(table.waiting(hook)).startsWith("start-test for testexecution/run-0", "start-test for testexecution/run-4");
+        assertThat(table.waiting(hook))
+                .startsWith("start-test for testexecution/run-0", "start-test for testexecution/run-4");
         assertThat(new Recorder().record(starts(0, 5), table.view)).isEmpty();
     }
 
@@ -174,10 +187,17 @@ class WebhookReconcilerTest {
     void keepsEventsWhileASecretIsMissing() {
         hook = Fixtures.webhook("{" + SPEC + ", signingSecret: {name: keys, key: current}}");
         record(0, 1);
-        assertThat(rest().outcome()).isEqualTo(new Outcome.Blocked("MissingReference",
-                "spec.signingSecret: secret/keys is not in namespace team; create it; 1 event is waiting: start-test for testexecution/run-0"));
+        assertThat(rest().outcome())
+                .isEqualTo(
+                        new Outcome.Blocked(
+                                "MissingReference",
+                                "spec.signingSecret: secret/keys is not in namespace team; create it; 1 event is waiting: start-test for testexecution/run-0"));
         table.view.with(Fixtures.secret(Fixtures.NAMESPACE, "keys", "current", "hunter2"));
-        assertThat(rest().outcome()).isInstanceOf(Outcome.Failed.class).asString().contains("whsec_").doesNotContain("hunter2");
+        assertThat(rest().outcome())
+                .isInstanceOf(Outcome.Failed.class)
+                .asString()
+                .contains("whsec_")
+                .doesNotContain("hunter2");
         table.view.with(Fixtures.secret(Fixtures.NAMESPACE, "keys", "current", Fixtures.KEY));
         assertThat(answer(200)).isEqualTo("0");
     }
@@ -185,7 +205,8 @@ class WebhookReconcilerTest {
     @Test
     void saysThatItsTemplateIsMissingOrDisablesIt() {
         hook = Fixtures.webhook("{" + SPEC + ", webhookTemplateRef: {name: base}}");
-        assertThat(step().outcome().message()).isEqualTo("spec.webhookTemplateRef: webhooktemplate/base is not in namespace team; create it");
+        assertThat(step().outcome().message())
+                .isEqualTo("spec.webhookTemplateRef: webhooktemplate/base is not in namespace team; create it");
         table.view.with(Fixtures.template("{disabled: true}"));
         assertThat(step().outcome().reason()).isEqualTo("Disabled");
     }
@@ -195,6 +216,7 @@ class WebhookReconcilerTest {
         record(0, 1);
         KubeObject stored = table.view.list(Outbox.source(hook)).get(0);
         table.view.with(stored.with("data", Json.object("event", "{", "progress", "[")));
-        assertThat(sending().orElseThrow().run().reply()).isEqualTo(Reply.of(Reply.Verdict.REJECTED, stored + " holds no event"));
+        assertThat(sending().orElseThrow().run().reply())
+                .isEqualTo(Reply.of(Reply.Verdict.REJECTED, stored + " holds no event"));
     }
 }

@@ -28,13 +28,23 @@ public record Event(ObjectNode json) {
         boolean started = transition.phase() == Transition.Phase.STARTED;
         ObjectNode execution = isTest(transition) ? execution(transition) : null;
         ObjectNode json = Json.object(
-                "id", UUID.nameUUIDFromBytes(transition.id().getBytes(StandardCharsets.UTF_8)).toString(),
-                "type", type,
-                "resource", Json.REMOVE,
-                "resourceId", execution == null ? transition.object().uid() : execution.path("id").asText(),
-                "streamTopic", "agentevents." + EventTypes.WORK.get(transition.feature()) + (started ? ".start" : ".stop"),
-                "testExecution", execution,
-                "work", work(transition));
+                "id",
+                UUID.nameUUIDFromBytes(transition.id().getBytes(StandardCharsets.UTF_8))
+                        .toString(),
+                "type",
+                type,
+                "resource",
+                Json.REMOVE,
+                "resourceId",
+                execution == null
+                        ? transition.object().uid()
+                        : execution.path("id").asText(),
+                "streamTopic",
+                "agentevents." + EventTypes.WORK.get(transition.feature()) + (started ? ".start" : ".stop"),
+                "testExecution",
+                execution,
+                "work",
+                work(transition));
         while (json.toString().length() > MAX_LENGTH) {
             dropLargest(json);
         }
@@ -60,9 +70,24 @@ public record Event(ObjectNode json) {
                 + (object.namespace().isEmpty() ? "" : object.namespace() + "/")
                 + (test.isEmpty() ? object.name() : test) + " " + phase + (message.isEmpty() ? "" : ": " + message);
         return Json.object(
-                "kind", object.kind().name(), "namespace", object.namespace(), "name", object.name(),
-                "labels", labels(transition), "phase", phase, "reason", head(transition.reason()), "message", message,
-                "time", transition.time(), "summary", summary);
+                "kind",
+                object.kind().name(),
+                "namespace",
+                object.namespace(),
+                "name",
+                object.name(),
+                "labels",
+                labels(transition),
+                "phase",
+                phase,
+                "reason",
+                head(transition.reason()),
+                "message",
+                message,
+                "time",
+                transition.time(),
+                "summary",
+                summary);
     }
 
     private static ObjectNode execution(Transition transition) {
@@ -90,7 +115,9 @@ public record Event(ObjectNode json) {
     }
 
     private static String tail(String text) {
-        return text.length() <= OUTPUT_LENGTH ? text : "..." + text.substring(boundary(text, text.length() - OUTPUT_LENGTH));
+        return text.length() <= OUTPUT_LENGTH
+                ? text
+                : "..." + text.substring(boundary(text, text.length() - OUTPUT_LENGTH));
     }
 
     private static int boundary(String text, int index) {
@@ -102,8 +129,10 @@ public record Event(ObjectNode json) {
         Field largest = List.of("", "/work", "/testExecution", "/testExecution/executionResult").stream()
                 .map(json::at)
                 .flatMap(parent -> parent.properties().stream()
-                        .filter(field -> !List.of("work", "testExecution", "executionResult").contains(field.getKey()))
-                        .map(field -> new Field(parent, field.getKey(), field.toString().length())))
+                        .filter(field -> !List.of("work", "testExecution", "executionResult")
+                                .contains(field.getKey()))
+                        .map(field -> new Field(
+                                parent, field.getKey(), field.toString().length())))
                 .max(Comparator.comparingInt(Field::length))
                 .orElseThrow();
         ((ObjectNode) largest.parent()).remove(largest.name());
@@ -115,7 +144,8 @@ public record Event(ObjectNode json) {
 
     /** What it is about, as in {@code shim/spin}. */
     public String subject() {
-        return json.at("/work/kind").asText().toLowerCase(Locale.ROOT) + "/" + json.at("/work/name").asText();
+        return json.at("/work/kind").asText().toLowerCase(Locale.ROOT) + "/"
+                + json.at("/work/name").asText();
     }
 
     /** As Testkube sends it, with a final newline. */

@@ -27,7 +27,9 @@ public final class EventTypes {
 
     /** The events that settle raises. */
     public static final List<String> RAISED = Stream.concat(
-                    WORK.values().stream().sorted().flatMap(work -> named(work, List.of(OF_ANY_WORK, List.of("end-*")))),
+                    WORK.values().stream()
+                            .sorted()
+                            .flatMap(work -> named(work, List.of(OF_ANY_WORK, List.of("end-*")))),
                     named(TEST, List.of(OF_TESTS, OF_TIMEOUTS)))
             .toList();
 
@@ -50,12 +52,16 @@ public final class EventTypes {
      */
     public static List<String> raisedBy(Transition transition, boolean onlyChanges) {
         String work = WORK.get(transition.feature());
-        if (work == null || (work.equals(TEST) && transition.object().at("/status/disableWebhooks").asBoolean())) {
+        if (work == null
+                || (work.equals(TEST)
+                        && transition.object().at("/status/disableWebhooks").asBoolean())) {
             return List.of();
         } else if (transition.phase() == Transition.Phase.STARTED) {
             return List.of("start-" + work);
         } else if (!work.equals(TEST)) {
-            return List.of("end-" + work + (transition.phase() == Transition.Phase.FAILED ? "-failed" : "-success"), "end-" + work);
+            return List.of(
+                    "end-" + work + (transition.phase() == Transition.Phase.FAILED ? "-failed" : "-success"),
+                    "end-" + work);
         }
         String previous = transition.object().text("/status/previousStatus");
         return verdict(transition)

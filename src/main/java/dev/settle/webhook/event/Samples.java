@@ -40,8 +40,16 @@ public final class Samples {
             """);
 
     private static final Map<String, String> KINDS = Map.of(
-            "executor", "TestExecution", "shim", "Shim", "operation", "Operation", "kubebench", "KubebenchJob",
-            "queue", "PaddleJob");
+            "executor",
+            "TestExecution",
+            "shim",
+            "Shim",
+            "operation",
+            "Operation",
+            "kubebench",
+            "KubebenchJob",
+            "queue",
+            "PaddleJob");
 
     private Samples() {}
 
@@ -62,7 +70,8 @@ public final class Samples {
         ObjectNode execution = EXECUTION.<ObjectNode>deepCopy().put("testNamespace", namespace);
         execution.withObjectProperty("executionResult").put("status", status);
         Kind kind = new Kind("", "v1", KINDS.getOrDefault(feature, ""), "", !feature.equals("shim"));
-        KubeObject object = KubeObject.of(kind.ref(namespace, "sample"), "status", Json.object("latestExecution", execution))
+        KubeObject object = KubeObject.of(
+                        kind.ref(namespace, "sample"), "status", Json.object("latestExecution", execution))
                 .withMetadata("uid", "00000000-0000-0000-0000-000000000000")
                 .withLabels(Map.of(ANY_KEY, "value"));
         // Quotes and a line break show up a template that pastes the message into JSON as it is.

@@ -12,7 +12,8 @@ import java.util.Map;
 
 /** An event as a template sees it: with Go's field names, and zero values for what its JSON leaves out. */
 public final class TemplateData {
-    private static final JsonNode EVENT = Samples.of("end-test", "default", Instant.EPOCH).json();
+    private static final JsonNode EVENT =
+            Samples.of("end-test", "default", Instant.EPOCH).json();
 
     /** Every field, with a value of its type. Null is for executions that settle never has. */
     private static final JsonNode SHAPE = EVENT.<ObjectNode>deepCopy()
@@ -32,19 +33,36 @@ public final class TemplateData {
     /** What only templates have. The addresses belong to Testkube's dashboard, and are empty without it. */
     private static ObjectNode extras(JsonNode event, Map<String, String> config) {
         JsonNode work = event.path("work");
-        String kubectl = "kubectl" + (work.path("namespace").asText().isEmpty() ? "" : " -n " + work.path("namespace").asText());
+        String kubectl = "kubectl"
+                + (work.path("namespace").asText().isEmpty()
+                        ? ""
+                        : " -n " + work.path("namespace").asText());
         return Json.object(
-                "Config", Values.map(Json.tree(config)),
-                "ExecutionCommand", kubectl + " describe " + new Event((ObjectNode) event).subject(),
-                "LogsCommand", event.has("testExecution") ? kubectl + " logs job/" + event.path("resourceId").asText() : "",
-                "ArtifactCommand", "", "ExecutionURL", "", "LogsURL", "", "ArtifactURL", "");
+                "Config",
+                Values.map(Json.tree(config)),
+                "ExecutionCommand",
+                kubectl + " describe " + new Event((ObjectNode) event).subject(),
+                "LogsCommand",
+                event.has("testExecution")
+                        ? kubectl + " logs job/" + event.path("resourceId").asText()
+                        : "",
+                "ArtifactCommand",
+                "",
+                "ExecutionURL",
+                "",
+                "LogsURL",
+                "",
+                "ArtifactURL",
+                "");
     }
 
     private static ObjectNode fields(JsonNode shape, JsonNode value) {
         ObjectNode fields = Json.object();
         for (Map.Entry<String, JsonNode> field : shape.properties()) {
             String key = field.getKey();
-            fields.set(goName(key), key.endsWith("Time") ? time(value.path(key)) : convert(field.getValue(), value.path(key)));
+            fields.set(
+                    goName(key),
+                    key.endsWith("Time") ? time(value.path(key)) : convert(field.getValue(), value.path(key)));
         }
         return fields;
     }
@@ -58,7 +76,10 @@ public final class TemplateData {
         }
         return switch (shape.getNodeType()) {
             case OBJECT -> value.isObject() ? Values.struct(fields(shape, value), value) : Json.REMOVE;
-            case ARRAY -> Json.array(Json.items(value).stream().map(item -> convert(shape.path(0), item)).toList());
+            case ARRAY ->
+                Json.array(Json.items(value).stream()
+                        .map(item -> convert(shape.path(0), item))
+                        .toList());
             case NUMBER -> value.isNumber() ? value : Json.tree(0);
             case STRING -> Json.tree(value.asText(""));
             default -> Json.REMOVE;
@@ -85,7 +106,9 @@ public final class TemplateData {
     public static List<String> paths() {
         List<String> paths = new ArrayList<>();
         collect("", SHAPE, paths);
-        extras(EVENT, Map.of()).properties().forEach(extra -> paths.add("." + extra.getKey().replace("Config", "Config.KEY")));
+        extras(EVENT, Map.of())
+                .properties()
+                .forEach(extra -> paths.add("." + extra.getKey().replace("Config", "Config.KEY")));
         return paths;
     }
 

@@ -44,7 +44,9 @@ public enum AddressGuard {
             return refusal(InetAddress.getLoopbackAddress());
         }
         try {
-            return host.contains(":") || IPV4.matcher(host).matches() ? refusal(InetAddress.getByName(host)) : Optional.empty();
+            return host.contains(":") || IPV4.matcher(host).matches()
+                    ? refusal(InetAddress.getByName(host))
+                    : Optional.empty();
         } catch (UnknownHostException e) {
             return Optional.of("the address is not valid");
         }

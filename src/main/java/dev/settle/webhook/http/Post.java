@@ -27,7 +27,8 @@ public record Post(String url, Map<String, String> headers, String body) {
     public Optional<String> flaw() {
         if (host().isEmpty()) {
             return Optional.of("uri does not give an http or https URL");
-        } else if (!headers.keySet().stream().allMatch(name -> HEADER_NAME.matcher(name).matches())) {
+        } else if (!headers.keySet().stream()
+                .allMatch(name -> HEADER_NAME.matcher(name).matches())) {
             return Optional.of("a name in headers is empty, or has a space or another character that HTTP forbids");
         } else if (url.length() + headers.toString().length() > MAX_HEAD) {
             return Optional.of("uri and headers give more than " + MAX_HEAD / 1024 + " KiB");

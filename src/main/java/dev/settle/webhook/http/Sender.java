@@ -64,14 +64,17 @@ public final class Sender {
         }
         HttpUrl url = HttpUrl.get(post.url());
         List<InetAddress> addresses = resolve(url.host());
-        Optional<String> refusal = addresses.stream().flatMap(address -> guard.refusal(address).stream()).findFirst();
+        Optional<String> refusal = addresses.stream()
+                .flatMap(address -> guard.refusal(address).stream())
+                .findFirst();
         if (refusal.isPresent()) {
             return Reply.of(Reply.Verdict.TRY_AGAIN, refusal.get());
         }
         OkHttpClient.Builder client = CLIENT.newBuilder().dns(new Pinned(url.host(), addresses));
         Proxies.fromEnvironment(url, System.getenv()).ifPresent(proxy -> Proxies.route(client, proxy));
         try (Response response = client.build().newCall(request(url, post)).execute()) {
-            return Reply.of(response.code(), retryAfter(response.headers()), response.isSuccessful() ? "" : text(response));
+            return Reply.of(
+                    response.code(), retryAfter(response.headers()), response.isSuccessful() ? "" : text(response));
         } catch (IOException e) {
             return Reply.of(Reply.Verdict.TRY_AGAIN, describe(e));
         }
@@ -93,13 +96,18 @@ public final class Sender {
         }
         post.headers().forEach((name, value) -> headers.removeAll(name).addUnsafeNonAscii(name, value));
         RequestBody body = RequestBody.create(post.body().getBytes(StandardCharsets.UTF_8), null);
-        return new Request.Builder().url(url).headers(headers.build()).post(body).build();
+        return new Request.Builder()
+                .url(url)
+                .headers(headers.build())
+                .post(body)
+                .build();
     }
 
     /** OkHttp would repeat a 408 or 503 at once unless told to wait, and throws on a wait that fits no int. */
     private static Response withoutImmediateRetry(Interceptor.Chain chain) throws IOException {
         Response response = chain.proceed(chain.request());
-        Headers headers = response.headers().newBuilder()
+        Headers headers = response.headers()
+                .newBuilder()
                 .removeAll(RECEIVERS_RETRY_AFTER)
                 .addUnsafeNonAscii(RECEIVERS_RETRY_AFTER, String.valueOf(response.header(RETRY_AFTER)))
                 .set(RETRY_AFTER, "1")
@@ -115,7 +123,8 @@ public final class Sender {
         if (seconds.matches("\\d+")) {
             wait = seconds.length() > 9 ? LONGEST_WAIT : Duration.ofSeconds(Long.parseLong(seconds));
         } else if (date != null) {
-            wait = Duration.between(Optional.ofNullable(headers.getInstant("Date")).orElseGet(Instant::now), date);
+            wait = Duration.between(
+                    Optional.ofNullable(headers.getInstant("Date")).orElseGet(Instant::now), date);
         }
         return wait.isNegative() ? Duration.ZERO : wait.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : wait;
     }
@@ -139,7 +148,9 @@ public final class Sender {
         } else if (failure instanceof SSLPeerUnverifiedException) {
             return "the TLS certificate is for another name";
         } else if (failure instanceof SSLException) {
-            return failure.getCause() instanceof CertificateException ? "the TLS certificate is not trusted" : "TLS failed";
+            return failure.getCause() instanceof CertificateException
+                    ? "the TLS certificate is not trusted"
+                    : "TLS failed";
         }
         return "the connection broke, or a proxy refused it";
     }

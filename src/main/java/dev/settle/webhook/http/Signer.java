@@ -40,7 +40,8 @@ public final class Signer {
     Optional<String> signature(String id, Instant time, String body) {
         return keys.isEmpty()
                 ? Optional.empty()
-                : Optional.of(keys.stream().map(key -> sign(key, id, time, body)).collect(Collectors.joining(" ")));
+                : Optional.of(
+                        keys.stream().map(key -> sign(key, id, time, body)).collect(Collectors.joining(" ")));
     }
 
     private static String sign(Webhook key, String id, Instant time, String body) {

@@ -20,13 +20,16 @@ public record Delivery(KubeObject stored, Progress progress, long position) {
     static final String PREFIX = "webhook-event-";
 
     /** The one that is being tried stays first, though each attempt writes to it. */
-    static final Comparator<Delivery> ORDER = Comparator.comparing(Delivery::stage).thenComparingLong(Delivery::position);
+    static final Comparator<Delivery> ORDER =
+            Comparator.comparing(Delivery::stage).thenComparingLong(Delivery::position);
 
     private static final String PROGRESS = "progress";
 
     static Delivery of(KubeObject stored) {
-        return stored.derive(Delivery.class, same ->
-                new Delivery(same, Progress.parse(same.text("/data/" + PROGRESS)), Long.parseLong(same.resourceVersion())));
+        return stored.derive(
+                Delivery.class,
+                same -> new Delivery(
+                        same, Progress.parse(same.text("/data/" + PROGRESS)), Long.parseLong(same.resourceVersion())));
     }
 
     /** The receiver gets this as {@code webhook-id}. */
@@ -57,7 +60,8 @@ public record Delivery(KubeObject stored, Progress progress, long position) {
     /** Empty of fields if someone has spoilt the ConfigMap. */
     public Event event() {
         try {
-            return new Event(Json.parse(stored.text("/data/" + EVENT)) instanceof ObjectNode json ? json : Json.object());
+            return new Event(
+                    Json.parse(stored.text("/data/" + EVENT)) instanceof ObjectNode json ? json : Json.object());
         } catch (IllegalArgumentException e) {
             return new Event(Json.object());
         }

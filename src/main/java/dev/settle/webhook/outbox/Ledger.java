@@ -23,15 +23,18 @@ record Ledger(long delivered, long failed, long dropped, Set<String> ids) {
     static final int REMEMBERED = 10_000;
 
     static Ledger of(KubeObject stored) {
-        return stored.derive(Ledger.class, same -> new Ledger(
-                same.at("/data/delivered").asLong(),
-                same.at("/data/failed").asLong(),
-                same.at("/data/dropped").asLong(),
-                ordered(same.text("/data/ids").lines())));
+        return stored.derive(
+                Ledger.class,
+                same -> new Ledger(
+                        same.at("/data/delivered").asLong(),
+                        same.at("/data/failed").asLong(),
+                        same.at("/data/dropped").asLong(),
+                        ordered(same.text("/data/ids").lines())));
     }
 
     private static Set<String> ordered(Stream<String> ids) {
-        return Collections.unmodifiableSet(ids.collect(Collectors.<String, Set<String>>toCollection(LinkedHashSet::new)));
+        return Collections.unmodifiableSet(
+                ids.collect(Collectors.<String, Set<String>>toCollection(LinkedHashSet::new)));
     }
 
     /** Those that are not finished count as dropped. */
@@ -45,6 +48,14 @@ record Ledger(long delivered, long failed, long dropped, Set<String> ids) {
     }
 
     Object data() {
-        return Json.object("delivered", "" + delivered, "failed", "" + failed, "dropped", "" + dropped, "ids", String.join("\n", ids));
+        return Json.object(
+                "delivered",
+                "" + delivered,
+                "failed",
+                "" + failed,
+                "dropped",
+                "" + dropped,
+                "ids",
+                String.join("\n", ids));
     }
 }

@@ -45,13 +45,16 @@ public final class Outbox {
         List<KubeObject> stored = view.ownedBy(source(webhook), webhook);
         String ledgerName = ledgerRef(webhook).name();
         this.webhook = webhook;
-        this.storedLedger = stored.stream().filter(object -> object.name().equals(ledgerName)).findFirst();
+        this.storedLedger = stored.stream()
+                .filter(object -> object.name().equals(ledgerName))
+                .findFirst();
         this.ledger = storedLedger.map(Ledger::of).orElse(Ledger.EMPTY);
         stored.stream()
                 .filter(object -> object.name().startsWith(Delivery.PREFIX) && !object.terminating())
                 .map(Delivery::of)
                 .sorted(Delivery.ORDER)
-                .forEach(each -> (ledger.ids().contains(each.id()) ? forgotten : each.isFinished() ? finished : waiting).add(each));
+                .forEach(each -> (ledger.ids().contains(each.id()) ? forgotten : each.isFinished() ? finished : waiting)
+                        .add(each));
     }
 
     /** The outboxes of the Webhook's namespace. */
@@ -68,7 +71,9 @@ public final class Outbox {
     public static boolean knows(KubeObject webhook, String id, View view) {
         // In this order, because a delivery enters the ledger before it is deleted.
         return view.get(source(webhook), Delivery.PREFIX + id).isPresent()
-                || view.get(source(webhook), ledgerRef(webhook).name()).filter(stored -> Ledger.of(stored).ids().contains(id)).isPresent();
+                || view.get(source(webhook), ledgerRef(webhook).name())
+                        .filter(stored -> Ledger.of(stored).ids().contains(id))
+                        .isPresent();
     }
 
     public static Change adding(KubeObject webhook, String id, Event event) {
@@ -77,7 +82,9 @@ public final class Outbox {
     }
 
     private static Change creating(KubeObject webhook, Ref ref, Object data) {
-        return Change.create(KubeObject.of(ref, "data", data).withLabels(Map.of(LABEL, Names.labelValue(webhook.name()))).ownedBy(webhook));
+        return Change.create(KubeObject.of(ref, "data", data)
+                .withLabels(Map.of(LABEL, Names.labelValue(webhook.name())))
+                .ownedBy(webhook));
     }
 
     private static Ref ledgerRef(KubeObject webhook) {
@@ -115,8 +122,11 @@ public final class Outbox {
         if (!forgotten.isEmpty()) {
             return forgotten.stream().map(Delivery::stored).map(Change::delete).toList();
         }
-        Stream<Delivery> overflow = waiting.stream().filter(each -> each.state() == State.Waiting).limit(Math.max(0, waiting.size() - LIMIT));
-        List<Delivery> leaving = Stream.of(overflow, oldest(State.Delivered, DELIVERED_KEPT), oldest(State.Failed, FAILED_KEPT))
+        Stream<Delivery> overflow = waiting.stream()
+                .filter(each -> each.state() == State.Waiting)
+                .limit(Math.max(0, waiting.size() - LIMIT));
+        List<Delivery> leaving = Stream.of(
+                        overflow, oldest(State.Delivered, DELIVERED_KEPT), oldest(State.Failed, FAILED_KEPT))
                 .flatMap(some -> some)
                 .limit(MOST_AT_ONCE)
                 .toList();

@@ -18,7 +18,12 @@ public record Progress(State state, int attempts, @Nullable Attempt last) {
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
     private static final Duration PAUSE_WITH_NEWS = Duration.ofSeconds(5);
 
-    public enum State { Waiting, Sending, Delivered, Failed }
+    public enum State {
+        Waiting,
+        Sending,
+        Delivered,
+        Failed
+    }
 
     /**
      * @param retryAt when back-off allows the next
@@ -26,7 +31,8 @@ public record Progress(State state, int attempts, @Nullable Attempt last) {
      * @param gone whether the receiver asked never to be called again
      * @param revision of the Webhook that it was made with
      */
-    public record Attempt(Instant time, String result, Instant retryAt, Instant notBefore, boolean gone, String revision) {}
+    public record Attempt(
+            Instant time, String result, Instant retryAt, Instant notBefore, boolean gone, String revision) {}
 
     static Progress parse(String text) {
         try {
@@ -48,7 +54,10 @@ public record Progress(State state, int attempts, @Nullable Attempt last) {
         Duration pause = Duration.ofMillis(millis - millis * Math.floorMod((attempts + id).hashCode(), 20) / 100);
         boolean gone = reply.verdict() == Reply.Verdict.GONE;
         Instant notBefore = reply.retryAfter().isZero() ? now : upToSecond(now.plus(reply.retryAfter()));
-        return new Progress(next, attempts + 1, new Attempt(now, reply.detail(), upToSecond(now.plus(pause)), notBefore, gone, revision));
+        return new Progress(
+                next,
+                attempts + 1,
+                new Attempt(now, reply.detail(), upToSecond(now.plus(pause)), notBefore, gone, revision));
     }
 
     /** Times are stored in whole seconds, and no attempt may come early. */

@@ -36,8 +36,10 @@ public final class Endpoint {
         Unusable.ifAny(SpecCheck.fields(spec, settings.namespace()));
         Unusable.ifAny(gaps());
         this.signer = settings.signingKeys()
-                .map(keys -> Signer.of(keys).orElseThrow(() -> Unusable.invalid("spec.signingSecret",
-                        "the Secret must hold one to eight keys, each whsec_ followed by base64")))
+                .map(keys -> Signer.of(keys)
+                        .orElseThrow(() -> Unusable.invalid(
+                                "spec.signingSecret",
+                                "the Secret must hold one to eight keys, each whsec_ followed by base64")))
                 .orElse(Signer.NONE);
         this.form = new Form(settings);
     }
@@ -48,12 +50,17 @@ public final class Endpoint {
             problems.add(new Problem("spec.uri", "is required, here or in a WebhookTemplate"));
         }
         if (events().isEmpty()) {
-            problems.add(new Problem("spec.events", spec.events().isEmpty()
-                    ? "names no event, so nothing would ever be sent"
-                    : "names only events of test suites and workflows, which settle does not run, so nothing would ever be sent"));
+            problems.add(
+                    new Problem(
+                            "spec.events",
+                            spec.events().isEmpty()
+                                    ? "names no event, so nothing would ever be sent"
+                                    : "names only events of test suites and workflows, which settle does not run, so nothing would ever be sent"));
         }
-        spec.parameters().forEach(parameter -> gap(parameter)
-                .ifPresent(gap -> problems.add(new Problem("spec.config", Spelling.quote(parameter.name()) + gap))));
+        spec.parameters()
+                .forEach(parameter -> gap(parameter)
+                        .ifPresent(gap ->
+                                problems.add(new Problem("spec.config", Spelling.quote(parameter.name()) + gap))));
         return problems;
     }
 
@@ -63,7 +70,9 @@ public final class Endpoint {
             return Optional.of(" is a required parameter, and has no value").filter(gap -> parameter.required());
         }
         boolean unknown = settings.masked()
-                && Optional.ofNullable(spec.config().get(parameter.name())).map(ConfigValue::secret).isPresent();
+                && Optional.ofNullable(spec.config().get(parameter.name()))
+                        .map(ConfigValue::secret)
+                        .isPresent();
         return unknown || Patterns.isFound(text(parameter.pattern()), value)
                 ? Optional.empty()
                 : Optional.of(" does not match its pattern " + Spelling.quote(text(parameter.pattern())));
@@ -71,7 +80,10 @@ public final class Endpoint {
 
     /** The events that it names and settle raises. */
     public List<String> events() {
-        return spec.events().stream().filter(EventTypes.RAISED::contains).distinct().toList();
+        return spec.events().stream()
+                .filter(EventTypes.RAISED::contains)
+                .distinct()
+                .toList();
     }
 
     /**
@@ -82,11 +94,16 @@ public final class Endpoint {
      */
     public List<String> rehearse() {
         List<String> warnings = new ArrayList<>();
-        List<String> never = spec.events().stream().filter(EventTypes.NEVER_RAISED::contains).distinct().toList();
+        List<String> never = spec.events().stream()
+                .filter(EventTypes.NEVER_RAISED::contains)
+                .distinct()
+                .toList();
         if (!never.isEmpty()) {
             warnings.add("settle runs no test suites or workflows, so it never sends " + String.join(", ", never));
         }
-        List<String> notJson = events().stream().filter(type -> rehearsal(type).filter(Post::hasInvalidJson).isPresent()).toList();
+        List<String> notJson = events().stream()
+                .filter(type -> rehearsal(type).filter(Post::hasInvalidJson).isPresent())
+                .toList();
         if (!notJson.isEmpty()) {
             warnings.add("the body for a sample " + notJson.get(0) + " is not valid JSON; put text through toJson");
         }

@@ -39,7 +39,8 @@ final class Form {
         WebhookSpec spec = settings.spec();
         this.settings = settings;
         this.uri = parse("spec.uri", text(spec.uri()));
-        this.body = parse("spec.payloadTemplate" + (text(spec.payloadTemplate()).isEmpty() ? "Reference" : ""), settings.body());
+        this.body = parse(
+                "spec.payloadTemplate" + (text(spec.payloadTemplate()).isEmpty() ? "Reference" : ""), settings.body());
         this.headers = spec.headers().entrySet().stream()
                 .map(header -> new Header(
                         parse("spec.headers." + header.getKey(), header.getKey()),
@@ -55,7 +56,9 @@ final class Form {
             return new Field(path, template);
         } catch (TemplateException e) {
             String message = String.valueOf(e.getMessage())
-                    .replaceFirst("there is no field Envs; the value has .*", "templates cannot read the environment; use config");
+                    .replaceFirst(
+                            "there is no field Envs; the value has .*",
+                            "templates cannot read the environment; use config");
             throw Unusable.invalid(path, message, e);
         }
     }
@@ -68,7 +71,9 @@ final class Form {
         for (Header header : headers) {
             String name = header.name().render(data, event);
             // A message may have line breaks, and a Secret often ends in one.
-            String value = CONTROLS.matcher(header.value().render(data, event)).replaceAll(" ").strip();
+            String value = CONTROLS.matcher(header.value().render(data, event))
+                    .replaceAll(" ")
+                    .strip();
             rendered.put(name, value);
             length += name.length() + value.length();
             if (length > Post.MAX_HEAD) {

@@ -54,7 +54,8 @@ public final class Resolver {
      */
     public Settings settings(WebhookSpec spec, boolean masked) {
         String path = "spec.payloadTemplateReference";
-        if (!text(spec.payloadTemplate()).isEmpty() || text(spec.payloadTemplateReference()).isEmpty()) {
+        if (!text(spec.payloadTemplate()).isEmpty()
+                || text(spec.payloadTemplateReference()).isEmpty()) {
             return settings(spec, text(spec.payloadTemplate()), masked);
         }
         KubeObject template = find(Kinds.PAYLOAD_TEMPLATE, text(spec.payloadTemplateReference()), path);
@@ -69,7 +70,9 @@ public final class Resolver {
         spec.config().forEach((name, entry) -> {
             ConfigValue given = entry == null ? new ConfigValue(null, null) : entry;
             SecretKey secret = given.secret();
-            config.put(name, secret == null ? text(given.value()) : masked ? mask(secret) : read(secret, "spec.config." + name));
+            config.put(
+                    name,
+                    secret == null ? text(given.value()) : masked ? mask(secret) : read(secret, "spec.config." + name));
         });
         for (Parameter parameter : spec.parameters()) {
             if (parameter.fallback() != null) {
@@ -102,7 +105,8 @@ public final class Resolver {
     private KubeObject find(Kind kind, String name, String path) {
         Ref ref = kind.ref(webhook.namespace(), name);
         KubeObject found = lookup.apply(ref)
-                .orElseThrow(() -> Unusable.missing(path, ref + " is not in namespace " + ref.namespace() + "; create it"));
+                .orElseThrow(
+                        () -> Unusable.missing(path, ref + " is not in namespace " + ref.namespace() + "; create it"));
         versions.add(found.uid() + "/" + (found.generation() > 0 ? found.generation() : found.resourceVersion()));
         return found;
     }

@@ -56,7 +56,10 @@ public final class SpecCheck {
     /** The faults that each field shows by itself. */
     static List<Problem> fields(WebhookSpec spec, String namespace) {
         SpecCheck check = new SpecCheck(namespace);
-        if (Math.max(spec.headers().size(), Math.max(spec.config().size(), spec.parameters().size())) > MAX_ENTRIES) {
+        if (Math.max(
+                        spec.headers().size(),
+                        Math.max(spec.config().size(), spec.parameters().size()))
+                > MAX_ENTRIES) {
             check.add("spec", "headers, config and parameters may each have at most " + MAX_ENTRIES + " entries");
             return check.problems;
         }
@@ -68,13 +71,16 @@ public final class SpecCheck {
             check.template("spec.headers." + name, name);
             check.template("spec.headers." + name, text(value));
         });
-        spec.config().forEach((name, value) -> check.secret("spec.config." + name + ".secret", value == null ? null : value.secret()));
+        spec.config()
+                .forEach((name, value) ->
+                        check.secret("spec.config." + name + ".secret", value == null ? null : value.secret()));
         check.secret("spec.signingSecret", spec.signingSecret());
         check.parameters(spec.parameters());
         if (!text(spec.payloadTemplateReference()).isEmpty()) {
             check.name("spec.payloadTemplateReference", text(spec.payloadTemplateReference()));
         }
-        Optional.ofNullable(spec.webhookTemplateRef()).ifPresent(ref -> check.name("spec.webhookTemplateRef.name", ref.name()));
+        Optional.ofNullable(spec.webhookTemplateRef())
+                .ifPresent(ref -> check.name("spec.webhookTemplateRef.name", ref.name()));
         return check.problems;
     }
 
@@ -82,7 +88,9 @@ public final class SpecCheck {
         for (int i = 0; i < events.size(); i++) {
             String event = text(events.get(i));
             if (!EventTypes.RAISED.contains(event) && !EventTypes.NEVER_RAISED.contains(event)) {
-                add("spec.events[" + i + "]", Spelling.quote(event) + " is not an event" + Spelling.hint(event, EventTypes.RAISED));
+                add(
+                        "spec.events[" + i + "]",
+                        Spelling.quote(event) + " is not an event" + Spelling.hint(event, EventTypes.RAISED));
             }
         }
     }
@@ -91,7 +99,9 @@ public final class SpecCheck {
         try {
             for (Selector.Term term : Selector.parse(selector).terms()) {
                 if (!Names.isLabelKey(term.key()) || !term.values().stream().allMatch(Names::isLabelValue)) {
-                    add("spec.selector", Spelling.quote(term.toString()) + " has a key or value that no label can have");
+                    add(
+                            "spec.selector",
+                            Spelling.quote(term.toString()) + " has a key or value that no label can have");
                 }
             }
         } catch (IllegalArgumentException e) {

@@ -12,26 +12,53 @@ import org.jspecify.annotations.Nullable;
 /** The spec of a Webhook, and of a WebhookTemplate. */
 public record WebhookSpec(
         @Doc("Where to POST. A Go template.") @Nullable String uri,
-        @Doc("The events to send, such as end-test-failed or end-shim-success.") List<String> events,
-        @Doc("A label selector, such as team=web,env!=dev. Empty matches all work.") @Nullable String selector,
-        @Doc("Sends an object with this one key, and the default JSON as its text.") @Nullable String payloadObjectField,
+
+        @Doc("The events to send, such as end-test-failed or end-shim-success.")
+        List<String> events,
+
+        @Doc("A label selector, such as team=web,env!=dev. Empty matches all work.") @Nullable
+        String selector,
+
+        @Doc("Sends an object with this one key, and the default JSON as its text.") @Nullable
+        String payloadObjectField,
+
         @Doc("The body, as a Go template.") @Nullable String payloadTemplate,
-        @Doc("A Testkube Template of type webhook that holds the body.") @Nullable String payloadTemplateReference,
+
+        @Doc("A Testkube Template of type webhook that holds the body.") @Nullable
+        String payloadTemplateReference,
+
         @Doc("Names and values are Go templates.") Map<String, String> headers,
-        @Doc("Records and sends nothing. Events that already wait are kept.") boolean disabled,
-        @Doc("Sends the end of a test only if its status differs from that of the run before.") boolean onStateChange,
+
+        @Doc("Records and sends nothing. Events that already wait are kept.")
+        boolean disabled,
+
+        @Doc("Sends the end of a test only if its status differs from that of the run before.")
+        boolean onStateChange,
+
         @Doc("Values that templates read as .Config.") Map<String, ConfigValue> config,
-        @Doc("Defaults and rules for the entries of config.") List<Parameter> parameters,
-        @Doc("A WebhookTemplate in this namespace that fills in the rest.") @Nullable Reference webhookTemplateRef,
-        @Doc("Holds whsec_ keys for Standard Webhooks signatures.") @Nullable SecretKey signingSecret,
-        @Doc("Routing in Testkube's control plane. It has no effect here.") @Nullable Target target) {
+
+        @Doc("Defaults and rules for the entries of config.")
+        List<Parameter> parameters,
+
+        @Doc("A WebhookTemplate in this namespace that fills in the rest.") @Nullable
+        Reference webhookTemplateRef,
+
+        @Doc("Holds whsec_ keys for Standard Webhooks signatures.") @Nullable
+        SecretKey signingSecret,
+
+        @Doc("Routing in Testkube's control plane. It has no effect here.") @Nullable
+        Target target) {
 
     public record ConfigValue(
             @Doc("The value.") @Nullable String value,
-            @Doc("Holds the value, and wins over value.") @Nullable SecretKey secret) {}
+
+            @Doc("Holds the value, and wins over value.") @Nullable
+            SecretKey secret) {}
 
     public record SecretKey(
-            @Doc("If given, it must be this object's own.") @Nullable String namespace,
+            @Doc("If given, it must be this object's own.") @Nullable
+            String namespace,
+
             @Doc("The Secret's name.") String name,
             @Doc("The key in it.") String key) {}
 
@@ -40,10 +67,15 @@ public record WebhookSpec(
             @Doc("For people.") @Nullable String description,
             @Doc("Whether config or default must give it.") boolean required,
             @Doc("For people.") @Nullable String example,
-            @Doc("The value if config has none.") @JsonProperty("default") @Nullable String fallback,
-            @Doc("An RE2 expression that must be found in the value.") @Nullable String pattern) {}
 
-    public record Reference(@Doc("The WebhookTemplate's name.") String name) {}
+            @Doc("The value if config has none.") @JsonProperty("default") @Nullable
+            String fallback,
+
+            @Doc("An RE2 expression that must be found in the value.") @Nullable
+            String pattern) {}
+
+    public record Reference(
+            @Doc("The WebhookTemplate's name.") String name) {}
 
     public record Target(
             @Doc("No effect.") Map<String, List<String>> match,
@@ -56,7 +88,10 @@ public record WebhookSpec(
         Map<String, Parameter> byName = new LinkedHashMap<>();
         Stream.concat(base.parameters.stream(), parameters.stream()).forEach(each -> byName.put(each.name(), each));
         Map<String, String> allHeaders = merged(headers, base.headers);
-        allHeaders.keySet().removeIf(name -> !headers.containsKey(name) && headers.keySet().stream().anyMatch(name::equalsIgnoreCase));
+        allHeaders
+                .keySet()
+                .removeIf(name ->
+                        !headers.containsKey(name) && headers.keySet().stream().anyMatch(name::equalsIgnoreCase));
         return new WebhookSpec(
                 either(uri, base.uri),
                 Stream.concat(events.stream(), base.events.stream()).distinct().toList(),

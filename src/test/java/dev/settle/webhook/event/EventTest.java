@@ -34,13 +34,16 @@ class EventTest {
             simulated, failed,  end-test
             """)
     void aTestRaisesEventsByItsStatusAndTheOneBefore(String status, String previous, String types) {
-        assertThat(EventTypes.raisedBy(Fixtures.test("1", status, previous), false)).containsExactly(types.split(" "));
+        assertThat(EventTypes.raisedBy(Fixtures.test("1", status, previous), false))
+                .containsExactly(types.split(" "));
     }
 
     @Test
     void onStateChangeLeavesOutARepeatedEnd() {
-        assertThat(EventTypes.raisedBy(Fixtures.test("1", "failed", "failed"), true)).isEmpty();
-        assertThat(EventTypes.raisedBy(Fixtures.test("1", "passed", "failed"), true)).contains("end-test-success");
+        assertThat(EventTypes.raisedBy(Fixtures.test("1", "failed", "failed"), true))
+                .isEmpty();
+        assertThat(EventTypes.raisedBy(Fixtures.test("1", "passed", "failed"), true))
+                .contains("end-test-success");
     }
 
     @ParameterizedTest
@@ -51,13 +54,16 @@ class EventTest {
         "queue, FAILED, end-job-failed end-job"
     })
     void otherWorkStartsAndEnds(String feature, Phase phase, String types) {
-        Transition transition = new Transition("1", feature, phase, Fixtures.shim(phase).object(), "", "", Instant.EPOCH);
+        Transition transition =
+                new Transition("1", feature, phase, Fixtures.shim(phase).object(), "", "", Instant.EPOCH);
         assertThat(EventTypes.raisedBy(transition, false)).containsExactly(types.split(" "));
     }
 
     @Test
     void knowsEachOfTestkubesThirtyThreeEvents() {
-        long ofTests = EventTypes.RAISED.stream().filter(type -> type.contains("-test") && !type.equals("end-test")).count();
+        long ofTests = EventTypes.RAISED.stream()
+                .filter(type -> type.contains("-test") && !type.equals("end-test"))
+                .count();
         assertThat(ofTests + EventTypes.NEVER_RAISED.size()).isEqualTo(33);
     }
 
@@ -66,7 +72,8 @@ class EventTest {
         Transition failed = Fixtures.test("abc", "failed", "");
         Event event = Event.of(failed, "end-test-failed");
         assertThat(event.text()).endsWith("}\n");
-        assertThat(event.json().path("id")).isEqualTo(Event.of(failed, "become-test-down").json().path("id"));
+        assertThat(event.json().path("id"))
+                .isEqualTo(Event.of(failed, "become-test-down").json().path("id"));
         assertThat(event.json().deepCopy().<ObjectNode>without("id")).isEqualTo(Json.parse("""
                 {"type": "end-test-failed", "resource": null, "resourceId": "abc", "streamTopic": "agentevents.test.stop",
                  "testExecution": {"id": "abc", "name": "smoke-1", "number": 1, "testName": "smoke", "testNamespace": "team",
@@ -80,17 +87,34 @@ class EventTest {
 
     @Test
     void staysSmallAndKeepsTheVerdictAndTheEndOfTheOutput() {
-        Transition huge = Fixtures.test("1", Json.object(
-                "content", Map.of("data", "x".repeat(900_000)),
-                "executionResult", Json.object(
-                        "status", "failed", "output", "😀".repeat(100_000) + "the end", "errorMessage", "why " + "y".repeat(99_000),
-                        "steps", Collections.nCopies(9_000, Map.of("name", "step")))), "");
+        Transition huge = Fixtures.test(
+                "1",
+                Json.object(
+                        "content", Map.of("data", "x".repeat(900_000)),
+                        "executionResult",
+                                Json.object(
+                                        "status",
+                                        "failed",
+                                        "output",
+                                        "😀".repeat(100_000) + "the end",
+                                        "errorMessage",
+                                        "why " + "y".repeat(99_000),
+                                        "steps",
+                                        Collections.nCopies(9_000, Map.of("name", "step")))),
+                "");
         Event event = Event.of(huge, "end-test-failed");
         assertThat(event.json().toString().length()).isLessThanOrEqualTo(Event.MAX_LENGTH);
         assertThat(event.json().at("/testExecution/testName").asText()).isEqualTo("smoke");
-        assertThat(event.json().at("/testExecution/executionResult/output").asText()).startsWith("...😀").endsWith("the end");
-        assertThat(event.json().at("/testExecution/executionResult/errorMessage").asText()).startsWith("why ");
-        assertThat(huge.object().at("/status/latestExecution/executionResult/steps")).as("the shared object").hasSize(9_000);
+        assertThat(event.json().at("/testExecution/executionResult/output").asText())
+                .startsWith("...😀")
+                .endsWith("the end");
+        assertThat(event.json()
+                        .at("/testExecution/executionResult/errorMessage")
+                        .asText())
+                .startsWith("why ");
+        assertThat(huge.object().at("/status/latestExecution/executionResult/steps"))
+                .as("the shared object")
+                .hasSize(9_000);
     }
 
     @ParameterizedTest
@@ -109,15 +133,18 @@ class EventTest {
             """)
     void templatesSeeGoNamesAndZeroValues(String template, String expected) {
         Event event = Event.of(Fixtures.test("abc", "passed", ""), "end-test-success");
-        assertThat(Template.parse(template).render(TemplateData.of(event, Map.of("channel", "ops")))).isEqualTo(expected);
+        assertThat(Template.parse(template).render(TemplateData.of(event, Map.of("channel", "ops"))))
+                .isEqualTo(expected);
     }
 
     @Test
     void everyListedFieldExists() {
         List<String> paths = TemplateData.paths();
-        assertThat(paths).contains(".Type_", ".Work.Summary", ".TestExecution.ExecutionResult.Steps[].Name", ".Config.KEY");
+        assertThat(paths)
+                .contains(".Type_", ".Work.Summary", ".TestExecution.ExecutionResult.Steps[].Name", ".Config.KEY");
         for (String path : paths) {
-            String template = "{{ with " + path.replace("[]", " }}{{ range . }}{{ with .").replace("..", ".") + " }}{{ end }}";
+            String template =
+                    "{{ with " + path.replace("[]", " }}{{ range . }}{{ with .").replace("..", ".") + " }}{{ end }}";
             int lists = path.split("\\[]", -1).length - 1;
             Template.parse(template + "{{ end }}{{ end }}".repeat(lists)).check(TemplateData.COMPLETE);
         }

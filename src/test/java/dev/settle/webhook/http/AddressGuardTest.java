@@ -39,7 +39,8 @@ class AddressGuardTest {
 
     @Test
     void seesThroughAMappedAddressThatAResolverGives() throws UnknownHostException {
-        Inet6Address mapped = Inet6Address.getByAddress("a.example", HexFormat.of().parseHex("00000000000000000000ffffa9fea9fe"), 0);
+        Inet6Address mapped =
+                Inet6Address.getByAddress("a.example", HexFormat.of().parseHex("00000000000000000000ffffa9fea9fe"), 0);
         assertThat(AddressGuard.LOCAL.refusal(mapped)).isPresent();
     }
 }

@@ -30,8 +30,17 @@ class SenderTest {
 
     @ParameterizedTest
     @CsvSource({
-        "200, ACCEPTED", "204, ACCEPTED", "400, REJECTED", "413, REJECTED", "401, TRY_AGAIN", "404, TRY_AGAIN",
-        "408, TRY_AGAIN", "429, TRY_AGAIN", "500, TRY_AGAIN", "503, TRY_AGAIN", "410, GONE"
+        "200, ACCEPTED",
+        "204, ACCEPTED",
+        "400, REJECTED",
+        "413, REJECTED",
+        "401, TRY_AGAIN",
+        "404, TRY_AGAIN",
+        "408, TRY_AGAIN",
+        "429, TRY_AGAIN",
+        "500, TRY_AGAIN",
+        "503, TRY_AGAIN",
+        "410, GONE"
     })
     void makesOneRequestAndJudgesTheStatus(int status, Reply.Verdict verdict) {
         receiver.answer(status);
@@ -44,7 +53,8 @@ class SenderTest {
     void followsNoRedirect(int status) {
         try (Receiver other = new Receiver()) {
             receiver.answer(status, Map.of("Location", other.url()), "");
-            assertThat(send()).isEqualTo(Reply.of(Reply.Verdict.TRY_AGAIN, "HTTP " + status + " (redirects are not followed)"));
+            assertThat(send())
+                    .isEqualTo(Reply.of(Reply.Verdict.TRY_AGAIN, "HTTP " + status + " (redirects are not followed)"));
             assertThat(other.requests()).isEmpty();
         }
     }
@@ -59,7 +69,8 @@ class SenderTest {
 
     @Test
     void readsRetryAfterAsADate() {
-        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusMinutes(30));
+        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                ZonedDateTime.now(ZoneOffset.UTC).plusMinutes(30));
         receiver.answer(429, Map.of("Retry-After", date), "");
         assertThat(send().retryAfter()).isBetween(Duration.ofMinutes(25), Duration.ofMinutes(30));
     }
@@ -94,7 +105,9 @@ class SenderTest {
     void signsWithEachKeyOfARotation() {
         String next = Fixtures.key("the key that comes after this one");
         Signer signer = Signer.of(Fixtures.KEY + "\n" + next + "\n").orElseThrow();
-        Sender.send(new Post(receiver.url(), Map.of(), "{\"a\": \"é\"}").stamped("id1", Instant.now(), signer), AddressGuard.LOCAL);
+        Sender.send(
+                new Post(receiver.url(), Map.of(), "{\"a\": \"é\"}").stamped("id1", Instant.now(), signer),
+                AddressGuard.LOCAL);
         Receiver.Request request = receiver.requests().get(0);
         assertThat(request.id()).isEqualTo("id1");
         assertThat(request.isSignedWith(Fixtures.KEY)).isTrue();

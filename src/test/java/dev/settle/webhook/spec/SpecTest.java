@@ -23,7 +23,11 @@ class SpecTest {
     private static final Event FAILED = Event.of(Fixtures.test("abc", "failed", ""), "end-test-failed");
 
     private static Endpoint endpoint(AddressGuard guard, String spec, KubeObject... others) {
-        Resolver resolver = new Resolver(Fixtures.webhook(spec), ref -> Stream.of(others).filter(other -> other.ref().equals(ref)).findFirst());
+        Resolver resolver = new Resolver(
+                Fixtures.webhook(spec),
+                ref -> Stream.of(others)
+                        .filter(other -> other.ref().equals(ref))
+                        .findFirst());
         return new Endpoint(resolver.settings(resolver.merged(), false), guard);
     }
 
@@ -58,7 +62,11 @@ class SpecTest {
             BASE, parameters: [{name: a}, {name: a}]         → spec.parameters[1].name: "a" is declared twice
             """)
     void refusesWhatCouldNeverBeSent(String spec, String problem) {
-        assertThat(SpecCheck.of(Fixtures.webhook("{" + spec.replace("BASE", BASE) + "}"))).map(Problem::toString).singleElement().asString().startsWith(problem);
+        assertThat(SpecCheck.of(Fixtures.webhook("{" + spec.replace("BASE", BASE) + "}")))
+                .map(Problem::toString)
+                .singleElement()
+                .asString()
+                .startsWith(problem);
     }
 
     @ParameterizedTest
@@ -73,12 +81,14 @@ class SpecTest {
             BASE, config: {a: {secret: {namespace: team, name: s, key: k}}}, payloadTemplateReference: elsewhere
             """)
     void accepts(String spec) {
-        assertThat(SpecCheck.of(Fixtures.webhook("{" + spec.replace("BASE", BASE) + "}"))).isEmpty();
+        assertThat(SpecCheck.of(Fixtures.webhook("{" + spec.replace("BASE", BASE) + "}")))
+                .isEmpty();
     }
 
     @Test
     void aWebhookTemplateMayBeIncompleteButNotWrong() {
-        assertThat(SpecCheck.of(Fixtures.template("{parameters: [{name: a, required: true}]}"))).isEmpty();
+        assertThat(SpecCheck.of(Fixtures.template("{parameters: [{name: a, required: true}]}")))
+                .isEmpty();
         assertThat(SpecCheck.of(Fixtures.template("{uri: '{{ .Nope }}', webhookTemplateRef: {name: a}}")))
                 .map(Problem::path)
                 .containsExactly("spec.uri", "spec.webhookTemplateRef");
@@ -93,8 +103,12 @@ class SpecTest {
 
     @Test
     void payloadObjectFieldHoldsTheEventAsTextUnlessThereIsATemplate() {
-        assertThat(Json.parse(request("{" + BASE + ", payloadObjectField: text}").body())).isEqualTo(Json.object("text", FAILED.text()));
-        assertThat(request("{" + BASE + ", payloadObjectField: text, payloadTemplate: own}").body()).isEqualTo("own");
+        assertThat(Json.parse(
+                        request("{" + BASE + ", payloadObjectField: text}").body()))
+                .isEqualTo(Json.object("text", FAILED.text()));
+        assertThat(request("{" + BASE + ", payloadObjectField: text, payloadTemplate: own}")
+                        .body())
+                .isEqualTo("own");
     }
 
     @Test
@@ -138,15 +152,19 @@ class SpecTest {
     @Test
     void aTemplateCannotReachASecretOfAnotherNamespace() {
         KubeObject base = Fixtures.template("{config: {a: {secret: {namespace: other, name: s, key: k}}}}");
-        assertThatThrownBy(() -> request("{" + BASE + ", webhookTemplateRef: {name: base}}", base,
-                        Fixtures.secret("other", "s", "k", "theirs"), Fixtures.secret(Fixtures.NAMESPACE, "s", "k", "ours")))
+        assertThatThrownBy(() -> request(
+                        "{" + BASE + ", webhookTemplateRef: {name: base}}",
+                        base,
+                        Fixtures.secret("other", "s", "k", "theirs"),
+                        Fixtures.secret(Fixtures.NAMESPACE, "s", "k", "ours")))
                 .hasMessageContaining("only Secrets of this object's own namespace");
     }
 
     @Test
     void aMessageCannotAddAHeader() {
         Transition ended = Fixtures.test("1", "failed", "");
-        Transition twoLines = new Transition("1", "executor", ended.phase(), ended.object(), "", "one\r\nX-Other: two", ended.time());
+        Transition twoLines =
+                new Transition("1", "executor", ended.phase(), ended.object(), "", "one\r\nX-Other: two", ended.time());
         Post post = endpoint(AddressGuard.LOCAL, "{" + BASE + ", headers: {X-Message: '{{ .Work.Message }}'}}")
                 .request("id", Event.of(twoLines, "end-test-failed"), Instant.EPOCH);
         assertThat(post.headers()).containsEntry("X-Message", "one X-Other: two");
@@ -170,9 +188,18 @@ class SpecTest {
     @Test
     void takesTheBodyFromATemplateOfTheRightType() {
         String spec = "{" + BASE + ", payloadTemplateReference: card}";
-        assertThat(request(spec, Fixtures.object(Kinds.PAYLOAD_TEMPLATE, Fixtures.NAMESPACE, "card", "{type: webhook, body: '{{ .Type_ }}'}")).body())
+        assertThat(request(
+                                spec,
+                                Fixtures.object(
+                                        Kinds.PAYLOAD_TEMPLATE,
+                                        Fixtures.NAMESPACE,
+                                        "card",
+                                        "{type: webhook, body: '{{ .Type_ }}'}"))
+                        .body())
                 .isEqualTo("end-test-failed");
-        assertThatThrownBy(() -> request(spec, Fixtures.object(Kinds.PAYLOAD_TEMPLATE, Fixtures.NAMESPACE, "card", "{type: job, body: a}")))
+        assertThatThrownBy(() -> request(
+                        spec,
+                        Fixtures.object(Kinds.PAYLOAD_TEMPLATE, Fixtures.NAMESPACE, "card", "{type: job, body: a}")))
                 .hasMessage("spec.payloadTemplateReference: template/card is not of type webhook");
     }
 
@@ -185,11 +212,14 @@ class SpecTest {
             payloadTemplate: 'a,', headers: {Content-Type: text/plain}         → 0
             """)
     void invalidJsonWarnsAndDoesNotBlock(String fields, int warnings) {
-        assertThat(endpoint(AddressGuard.LOCAL, "{" + BASE + ", " + fields + "}").rehearse()).hasSize(warnings);
+        assertThat(endpoint(AddressGuard.LOCAL, "{" + BASE + ", " + fields + "}")
+                        .rehearse())
+                .hasSize(warnings);
     }
 
     @Test
     void aControllerInAClusterSaysAtOnceThatItWillNotCallLoopback() {
-        assertThatThrownBy(endpoint(AddressGuard.IN_CLUSTER, "{" + BASE + "}")::rehearse).hasMessageStartingWith("spec.uri: the address is loopback");
+        assertThatThrownBy(endpoint(AddressGuard.IN_CLUSTER, "{" + BASE + "}")::rehearse)
+                .hasMessageStartingWith("spec.uri: the address is loopback");
     }
 }
