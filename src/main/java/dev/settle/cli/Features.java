@@ -5,6 +5,8 @@ import dev.settle.cluster.Kind;
 import dev.settle.host.Agent;
 import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Reconciler;
+import dev.settle.cli.webhook.WebhookCommand;
+import dev.settle.webhook.WebhookFeature;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,7 +29,7 @@ public final class Features {
 
         // executor
 
-        // webhook
+        features.add(new WebhookFeature());
 
         return features;
     }
@@ -46,7 +48,7 @@ public final class Features {
 
         // executor
 
-        // webhook
+        commands.add(WebhookCommand.class);
 
         commands.add(dev.settle.cli.controller.ControllerCommand.class);
 

@@ -4,16 +4,21 @@ package dev.settle.template;
 final class Budget {
     private static final int CHARACTERS_IN_A_STEP = 16;
 
-    private long left = Template.MAX_STEPS;
+    private final int steps;
+    private long spent;
+
+    Budget(int steps) {
+        this.steps = steps;
+    }
 
     void step() {
         handle(0);
     }
 
     void handle(long characters) {
-        left -= 1 + characters / CHARACTERS_IN_A_STEP;
-        if (left < 0) {
-            throw new Fault("the template takes more than " + Template.MAX_STEPS + " steps");
+        spent += 1 + characters / CHARACTERS_IN_A_STEP;
+        if (spent > steps) {
+            throw new Fault("the template takes more than " + steps + " steps");
         }
     }
 

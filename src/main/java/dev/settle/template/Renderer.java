@@ -19,12 +19,13 @@ final class Renderer {
     private final String source;
     private final JsonNode root;
     private final JsonNode[] slots;
-    private final Budget budget = new Budget();
+    private final Budget budget;
     private final StringBuilder out = new StringBuilder();
 
-    Renderer(String source, int variables, JsonNode root) {
+    Renderer(String source, int variables, JsonNode root, Budget budget) {
         this.source = source;
         this.root = root;
+        this.budget = budget;
         this.slots = new JsonNode[variables];
         slots[0] = root;
     }

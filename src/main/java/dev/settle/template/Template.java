@@ -39,7 +39,12 @@ public final class Template {
 
     /** @throws TemplateException if the template does not fit the data, or passes a limit */
     public String render(JsonNode data) {
-        return new Renderer(source, variables, data).render(body);
+        return render(data, MAX_STEPS);
+    }
+
+    /** With a lower limit, for whoever renders many templates at a time. */
+    public String render(JsonNode data, int steps) {
+        return new Renderer(source, variables, data, new Budget(steps)).render(body);
     }
 
     /**

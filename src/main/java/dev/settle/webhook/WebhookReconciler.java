@@ -60,15 +60,11 @@ public final class WebhookReconciler implements Reconciler {
     private Step decide(KubeObject webhook, Outbox outbox, View view) {
         String backlog = outbox.waiting().isEmpty() ? "" : "; " + Courier.backlog(outbox.waiting());
         try {
-            if (webhook.spec(WebhookSpec.class).disabled()) {
-                return disabled(backlog);
-            }
             Resolver resolver = new Resolver(webhook, Lookups.in(view));
-            WebhookSpec spec = resolver.merged();
-            if (spec.disabled()) {
-                return disabled(backlog);
+            if (webhook.spec(WebhookSpec.class).disabled() || resolver.merged().disabled()) {
+                return Step.settled("Disabled", "nothing is recorded or sent" + backlog);
             }
-            Rehearsed ready = rehearsed(webhook, resolver.settings(spec, false));
+            Rehearsed ready = rehearsed(webhook, resolver.settings(false));
             if (outbox.waiting().isEmpty()) {
                 return Step.settled("Subscribed", summary(ready, outbox));
             }
@@ -82,10 +78,6 @@ public final class WebhookReconciler implements Reconciler {
                     ? Step.blocked("MissingReference", e.getMessage() + backlog)
                     : Step.failed("Invalid", e.getMessage() + backlog);
         }
-    }
-
-    private static Step disabled(String backlog) {
-        return Step.settled("Disabled", "nothing is recorded or sent" + backlog);
     }
 
     private Rehearsed rehearsed(KubeObject webhook, Settings settings) {

@@ -101,6 +101,11 @@ public final class Outbox {
         return finished;
     }
 
+    /** Those that are kept, then those that wait. */
+    public List<Delivery> all() {
+        return Stream.concat(finished.stream(), waiting.stream()).toList();
+    }
+
     public long delivered() {
         return ledger.delivered() + count(finished, State.Delivered);
     }

@@ -13,7 +13,6 @@ import dev.settle.webhook.http.Post;
 import dev.settle.webhook.http.Reply;
 import dev.settle.webhook.http.Sender;
 import dev.settle.webhook.http.Signer;
-import dev.settle.webhook.spec.WebhookSpec.ConfigValue;
 import dev.settle.webhook.spec.WebhookSpec.Parameter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,7 +32,6 @@ public final class Endpoint {
         this.settings = settings;
         this.spec = settings.spec();
         this.guard = guard;
-        Unusable.ifAny(SpecCheck.fields(spec, settings.namespace()));
         Unusable.ifAny(gaps());
         this.signer = settings.signingKeys()
                 .map(keys -> Signer.of(keys)
@@ -69,10 +67,7 @@ public final class Endpoint {
         if (value == null) {
             return Optional.of(" is a required parameter, and has no value").filter(gap -> parameter.required());
         }
-        boolean unknown = settings.masked()
-                && Optional.ofNullable(spec.config().get(parameter.name()))
-                        .map(ConfigValue::secret)
-                        .isPresent();
+        boolean unknown = settings.masked() && settings.isSecret(parameter.name());
         return unknown || Patterns.isFound(text(parameter.pattern()), value)
                 ? Optional.empty()
                 : Optional.of(" does not match its pattern " + Spelling.quote(text(parameter.pattern())));

@@ -18,15 +18,18 @@ import java.util.regex.Pattern;
 final class Form {
     private static final Pattern CONTROLS = Pattern.compile("\\p{Cntrl}+");
 
+    /** For the URL and each header, of which there may be hundreds. */
+    private static final int HEAD_STEPS = 10_000;
+
     private final Settings settings;
     private final Field uri;
     private final Field body;
     private final List<Header> headers;
 
     record Field(String path, Template template) {
-        String render(JsonNode data, Event event) {
+        String render(JsonNode data, Event event, int steps) {
             try {
-                return template.render(data);
+                return template.render(data, steps);
             } catch (TemplateException e) {
                 throw Unusable.invalid(path, e.getMessage() + " (for the event " + event.type() + ")", e);
             }
@@ -65,13 +68,13 @@ final class Form {
 
     Post filledWith(Event event) {
         JsonNode data = TemplateData.of(event, settings.config());
-        String url = uri.render(data, event).strip();
+        String url = uri.render(data, event, HEAD_STEPS).strip();
         Map<String, String> rendered = new HashMap<>();
         long length = url.length();
         for (Header header : headers) {
-            String name = header.name().render(data, event);
+            String name = header.name().render(data, event, HEAD_STEPS);
             // A message may have line breaks, and a Secret often ends in one.
-            String value = CONTROLS.matcher(header.value().render(data, event))
+            String value = CONTROLS.matcher(header.value().render(data, event, HEAD_STEPS))
                     .replaceAll(" ")
                     .strip();
             rendered.put(name, value);
@@ -85,7 +88,7 @@ final class Form {
 
     private String body(JsonNode data, Event event) {
         if (!settings.body().isEmpty()) {
-            return body.render(data, event);
+            return body.render(data, event, Template.MAX_STEPS);
         }
         String key = text(settings.spec().payloadObjectField());
         return key.isEmpty() ? event.text() : Json.text(Json.object(key, event.text()));

@@ -5,6 +5,7 @@ import static dev.settle.webhook.spec.WebhookSpec.text;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Problem;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Spelling;
 import dev.settle.webhook.spec.WebhookSpec.ConfigValue;
@@ -24,9 +25,12 @@ public final class Resolver {
     /** Starts what stands for a Secret's value where none is read. */
     static final String MASK = "[secret:";
 
+    private static final String BASE = "spec.webhookTemplateRef";
+
     private final KubeObject webhook;
     private final Function<Ref, Optional<KubeObject>> lookup;
     private final List<String> versions = new ArrayList<>();
+    private Optional<KubeObject> base = Optional.empty();
 
     public Resolver(KubeObject webhook, Function<Ref, Optional<KubeObject>> lookup) {
         this.webhook = webhook;
@@ -42,17 +46,27 @@ public final class Resolver {
     /** The Webhook's spec over its WebhookTemplate's. */
     public WebhookSpec merged() {
         WebhookSpec own = webhook.spec(WebhookSpec.class);
-        return Optional.ofNullable(own.webhookTemplateRef())
-                .map(ref -> find(Kinds.WEBHOOK_TEMPLATE, ref.name(), "spec.webhookTemplateRef"))
-                .map(template -> own.over(template.spec(WebhookSpec.class)))
-                .orElse(own);
+        return base().map(template -> own.over(template.spec(WebhookSpec.class))).orElse(own);
+    }
+
+    private Optional<KubeObject> base() {
+        if (base.isEmpty()) {
+            base = Optional.ofNullable(webhook.spec(WebhookSpec.class).webhookTemplateRef())
+                    .map(ref -> find(Kinds.WEBHOOK_TEMPLATE, ref.name(), BASE));
+        }
+        return base;
     }
 
     /**
-     * @param spec what {@link #merged} gave
+     * For a Webhook that has passed its own check.
+     *
      * @param masked reads no Secret, and puts its name in place of its value
      */
-    public Settings settings(WebhookSpec spec, boolean masked) {
+    public Settings settings(boolean masked) {
+        base().ifPresent(template -> Unusable.ifAny(SpecCheck.of(template).stream()
+                .map(problem -> new Problem(BASE, template + ": " + problem))
+                .toList()));
+        WebhookSpec spec = merged();
         String path = "spec.payloadTemplateReference";
         if (!text(spec.payloadTemplate()).isEmpty()
                 || text(spec.payloadTemplateReference()).isEmpty()) {

@@ -22,6 +22,18 @@ public record Settings(
         boolean masked,
         List<String> versions) {
 
+    boolean isSecret(String entry) {
+        return Optional.ofNullable(spec.config().get(entry)).map(WebhookSpec.ConfigValue::secret).isPresent();
+    }
+
+    /** The values of config that came from Secrets. */
+    public List<String> secrets() {
+        return config.entrySet().stream()
+                .filter(entry -> isSecret(entry.getKey()) && !entry.getValue().isBlank())
+                .map(entry -> entry.getValue().strip())
+                .toList();
+    }
+
     @Override
     public String toString() {
         return "a webhook's settings";

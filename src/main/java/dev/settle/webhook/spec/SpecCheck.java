@@ -54,7 +54,7 @@ public final class SpecCheck {
     }
 
     /** The faults that each field shows by itself. */
-    static List<Problem> fields(WebhookSpec spec, String namespace) {
+    private static List<Problem> fields(WebhookSpec spec, String namespace) {
         SpecCheck check = new SpecCheck(namespace);
         if (Math.max(
                         spec.headers().size(),

@@ -30,7 +30,7 @@ public final class Unusable extends RuntimeException {
         return new Unusable(true, List.of(new Problem(path, message)), null);
     }
 
-    static void ifAny(List<Problem> problems) {
+    public static void ifAny(List<Problem> problems) {
         if (!problems.isEmpty()) {
             throw new Unusable(false, problems, null);
         }

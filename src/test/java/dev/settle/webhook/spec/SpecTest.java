@@ -28,7 +28,7 @@ class SpecTest {
                 ref -> Stream.of(others)
                         .filter(other -> other.ref().equals(ref))
                         .findFirst());
-        return new Endpoint(resolver.settings(resolver.merged(), false), guard);
+        return new Endpoint(resolver.settings(false), guard);
     }
 
     private static Post request(String spec, KubeObject... others) {
