@@ -1,11 +1,11 @@
 package dev.settle.cli;
 
 import dev.settle.cli.completion.CompletionCommand;
+import dev.settle.cli.webhook.WebhookCommand;
 import dev.settle.cluster.Kind;
 import dev.settle.host.Agent;
 import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Reconciler;
-import dev.settle.cli.webhook.WebhookCommand;
 import dev.settle.webhook.WebhookFeature;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,12 +75,16 @@ public final class Features {
 
     static Feature featureOf(Kind kind) {
         return all().stream()
-                .filter(feature -> feature.reconcilers().stream().anyMatch(reconciler -> reconciler.definition().kind().equals(kind)))
+                .filter(feature -> feature.reconcilers().stream()
+                        .anyMatch(reconciler -> reconciler.definition().kind().equals(kind)))
                 .findFirst()
                 .orElseThrow();
     }
 
     static Reconciler reconcilerOf(Kind kind) {
-        return reconcilers().stream().filter(reconciler -> reconciler.definition().kind().equals(kind)).findFirst().orElseThrow();
+        return reconcilers().stream()
+                .filter(reconciler -> reconciler.definition().kind().equals(kind))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -27,25 +27,34 @@ import java.util.function.Function;
  *
  * @param secrets the values from Secrets that the request may hold
  */
-public record Trial(KubeObject webhook, String type, Post request, boolean signed, List<String> warnings, List<String> secrets) {
+public record Trial(
+        KubeObject webhook, String type, Post request, boolean signed, List<String> warnings, List<String> secrets) {
     /**
      * @param wanted one of the Webhook's events; empty for its first
      * @param masked reads no Secret: the request is then only for show
      * @throws BadInputException if the Webhook could not send the event
      */
-    public static Trial of(KubeObject webhook, Function<Ref, Optional<KubeObject>> lookup, Optional<String> wanted, boolean masked) {
+    public static Trial of(
+            KubeObject webhook, Function<Ref, Optional<KubeObject>> lookup, Optional<String> wanted, boolean masked) {
         try {
             Unusable.ifAny(SpecCheck.of(webhook));
             Settings settings = new Resolver(webhook, lookup).settings(masked);
             Endpoint endpoint = new Endpoint(settings, AddressGuard.LOCAL);
             String type = wanted.orElse(endpoint.events().get(0));
             if (!endpoint.events().contains(type)) {
-                throw new BadInputException(webhook + " does not send " + Spelling.quote(type) + "; it sends " + String.join(", ", endpoint.events()));
+                throw new BadInputException(webhook + " does not send " + Spelling.quote(type) + "; it sends "
+                        + String.join(", ", endpoint.events()));
             }
             Instant now = Instant.now();
             Event event = Samples.of(type, webhook.namespace(), now);
             Post request = endpoint.request(Names.digest(webhook.name(), event.json()), event, now);
-            return new Trial(webhook, type, request, settings.spec().signingSecret() != null, endpoint.rehearse(), settings.secrets());
+            return new Trial(
+                    webhook,
+                    type,
+                    request,
+                    settings.spec().signingSecret() != null,
+                    endpoint.rehearse(),
+                    settings.secrets());
         } catch (Unusable e) {
             throw new BadInputException(webhook + ": " + e.getMessage(), e);
         }

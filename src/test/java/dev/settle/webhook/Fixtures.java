@@ -65,20 +65,13 @@ public final class Fixtures {
 
     public static Transition test(String id, ObjectNode fields, String previous) {
         ObjectNode execution = Json.object(
-                "id",
-                id,
-                "name",
-                "smoke-1",
-                "number",
-                1,
-                "testName",
-                "smoke",
-                "testNamespace",
-                NAMESPACE,
-                "labels",
-                Map.of("team", "web"),
-                "startTime",
-                "2026-01-01T00:00:00Z");
+                "id", id,
+                "name", "smoke-1",
+                "number", 1,
+                "testName", "smoke",
+                "testNamespace", NAMESPACE,
+                "labels", Map.of("team", "web"),
+                "startTime", "2026-01-01T00:00:00Z");
         execution.setAll(fields);
         KubeObject run = KubeObject.of(
                 RUN.ref(NAMESPACE, "run-" + id),

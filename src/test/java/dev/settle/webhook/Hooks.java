@@ -22,8 +22,8 @@ record Hooks(TestCluster cluster, Receiver receiver) {
                 {uri: '{{ .Config.url }}', config: {url: {secret: {name: url, key: url}}},
                  signingSecret: {name: signing, key: key}, %s}""".formatted(fields);
         return Json.yaml(Fixtures.secret(namespace, "url", "url", receiver.url() + "?token=" + TOKEN))
-                + Json.yaml(Fixtures.secret(namespace, "signing", "key", Fixtures.KEY))
-                + Json.yaml(Fixtures.object(Kinds.WEBHOOK, namespace, "hook", spec));
+                + "---\n" + Json.yaml(Fixtures.secret(namespace, "signing", "key", Fixtures.KEY))
+                + "---\n" + Json.yaml(Fixtures.object(Kinds.WEBHOOK, namespace, "hook", spec));
     }
 
     KubeObject apply(String namespace, String fields) {

@@ -130,10 +130,8 @@ class RecorderTest {
                 .with(
                         "status",
                         Json.object(
-                                "observedGeneration",
-                                1,
-                                "conditions",
-                                List.of(Map.of("type", "Stalled", "status", "True"))));
+                                "observedGeneration", 1,
+                                "conditions", List.of(Map.of("type", "Stalled", "status", "True"))));
         table.view.with(stalled);
         table.record(IntStream.range(0, 2 * Outbox.LIMIT)
                 .mapToObj(i -> test("r" + i, "queued", ""))

@@ -40,20 +40,26 @@ class WebhookIT {
 
     /** As a process does that dies before it sends anything. Returns how many were new. */
     private int record(int from, int to) {
-        List<Transition> starts = IntStream.range(from, to).mapToObj(i -> Fixtures.test("" + i, "queued", "")).toList();
-        List<Change> creates = new Recorder().record(starts, Snapshot.of(cluster.api(), Settings.of(SYSTEM, Optional.empty()))).stream()
-                .flatMap(sequence -> ((Change.InOrder) sequence).changes().stream())
+        List<Transition> starts = IntStream.range(from, to)
+                .mapToObj(i -> Fixtures.test("" + i, "queued", ""))
                 .toList();
+        List<Change> creates = new Recorder()
+                .record(starts, Snapshot.of(cluster.api(), Settings.of(SYSTEM, Optional.empty()))).stream()
+                        .flatMap(sequence -> ((Change.InOrder) sequence).changes().stream())
+                        .toList();
         creates.forEach(create -> cluster.api().create(((Change.Create) create).object()));
         return creates.size();
     }
 
     private Cli.Ran webhook(String... args) {
-        return cli.run(Stream.concat(Stream.of("-n", SYSTEM, "webhook"), Stream.of(args)).toArray());
+        return cli.run(Stream.concat(Stream.of("-n", SYSTEM, "webhook"), Stream.of(args))
+                .toArray());
     }
 
     private List<String> acceptedRuns() {
-        return receiver.accepted().stream().map(request -> request.json().path("resourceId").asText()).toList();
+        return receiver.accepted().stream()
+                .map(request -> request.json().path("resourceId").asText())
+                .toList();
     }
 
     @Test
@@ -61,7 +67,8 @@ class WebhookIT {
         KubeObject first = hooks.apply(SYSTEM, STARTS);
         assertThat(first.is("Ready")).isTrue();
         assertThat(hooks.apply(SYSTEM, STARTS).resourceVersion()).isEqualTo(first.resourceVersion());
-        assertThat(cluster.api().list(Source.of(Kind.CONFIG_MAP).in(SYSTEM).managed())).isEmpty();
+        assertThat(cluster.api().list(Source.of(Kind.CONFIG_MAP).in(SYSTEM).managed()))
+                .isEmpty();
         assertThat(receiver.requests()).isEmpty();
     }
 
@@ -71,9 +78,11 @@ class WebhookIT {
         record(0, 110);
         webhook("replay", "hook").exits(0);
 
-        assertThat(acceptedRuns()).isEqualTo(IntStream.range(0, 110).mapToObj(String::valueOf).toList());
+        assertThat(acceptedRuns())
+                .isEqualTo(IntStream.range(0, 110).mapToObj(String::valueOf).toList());
         assertThat(receiver.accepted()).allMatch(request -> request.isSignedWith(Fixtures.KEY));
-        assertThat(cluster.get(Hooks.ref(SYSTEM)).at("/status/delivered").asInt()).isEqualTo(110);
+        assertThat(cluster.get(Hooks.ref(SYSTEM)).at("/status/delivered").asInt())
+                .isEqualTo(110);
         assertThat(webhook("deliveries", "-o", "name").exits(0).out().lines()).hasSize(60);
         assertThat(record(0, 110)).isZero();
     }
@@ -84,14 +93,22 @@ class WebhookIT {
         record(0, 2);
         receiver.answer(503, Map.of(), "down; you sent " + Hooks.TOKEN);
 
-        Cli.Ran applied = cli.reading(hooks.manifest(SYSTEM, STARTS)).run("apply", "-f", "-").exits(0);
-        assertThat(applied.err()).contains("webhook/hook: 2 events are waiting, first start-test for testexecution/run-0; the last attempt failed: HTTP 503");
+        Cli.Ran applied = cli.reading(hooks.manifest(SYSTEM, STARTS))
+                .run("apply", "-f", "-")
+                .exits(0);
+        assertThat(applied.err())
+                .contains(
+                        "webhook/hook: 2 events are waiting, first start-test for testexecution/run-0; the last attempt failed: HTTP 503");
         KubeObject stored = cluster.get(Hooks.ref(SYSTEM));
         assertThat(stored.is("Ready")).isTrue();
         assertThat(stored.is("Reconciling")).isFalse();
-        assertThat(receiver.requests()).hasSizeBetween(1, 6).map(Receiver.Request::id).containsOnly(receiver.requests().get(0).id());
+        assertThat(receiver.requests())
+                .hasSizeBetween(1, 6)
+                .map(Receiver.Request::id)
+                .containsOnly(receiver.requests().get(0).id());
         for (Kind kind : List.of(Kinds.WEBHOOK, Kind.EVENT, Kind.CONFIG_MAP)) {
-            assertThat(Json.text(Json.array(cluster.api().list(Source.of(kind).in(SYSTEM))))).doesNotContain(Hooks.TOKEN, receiver.url());
+            assertThat(Json.text(Json.array(cluster.api().list(Source.of(kind).in(SYSTEM)))))
+                    .doesNotContain(Hooks.TOKEN, receiver.url());
         }
 
         receiver.answer(200);
@@ -105,18 +122,29 @@ class WebhookIT {
         record(0, 2);
         receiver.answer(400);
         webhook("replay", "hook").exits(1);
-        assertThat(webhook("deliveries", "--state", "failed").exits(0).out().lines().skip(1))
+        assertThat(webhook("deliveries", "--state", "failed")
+                        .exits(0)
+                        .out()
+                        .lines()
+                        .skip(1))
                 .hasSize(2)
-                .allMatch(line -> line.matches("hook +\\w{16} +start-test +testexecution/run-\\d +Failed +1 +\\w+ +HTTP 400"));
+                .allMatch(line ->
+                        line.matches("hook +\\w{16} +start-test +testexecution/run-\\d +Failed +1 +\\w+ +HTTP 400"));
 
         receiver.answer(200);
         hooks.apply(SYSTEM, STARTS + ", payloadTemplate: '{\"resourceId\": \"mended {{ .ResourceId }}\"}'");
-        assertThat(webhook("replay", "hook", "--failed", "--dry-run").exits(0).out().lines()).hasSize(3);
+        assertThat(webhook("replay", "hook", "--failed", "--dry-run")
+                        .exits(0)
+                        .out()
+                        .lines())
+                .hasSize(3);
         assertThat(receiver.accepted()).isEmpty();
-        JsonNode replayed = webhook("replay", "hook", "--failed", "-o", "json").exits(0).json();
+        JsonNode replayed =
+                webhook("replay", "hook", "--failed", "-o", "json").exits(0).json();
         assertThat(replayed.findValuesAsText("state")).containsExactly("Delivered", "Delivered");
         assertThat(acceptedRuns()).containsExactly("mended 0", "mended 1");
-        assertThat(receiver.accepted().get(0).id()).isEqualTo(receiver.requests().get(0).id());
+        assertThat(receiver.accepted().get(0).id())
+                .isEqualTo(receiver.requests().get(0).id());
 
         webhook("replay", "hook", receiver.accepted().get(1).id()).exits(0);
         assertThat(acceptedRuns()).endsWith("mended 1", "mended 1");
@@ -125,8 +153,13 @@ class WebhookIT {
 
     @Test
     void aMissingSecretIsNamed() {
-        String webhook = Json.yaml(Fixtures.object(Kinds.WEBHOOK, SYSTEM, "hook", "{uri: '" + receiver.url() + "', " + STARTS + ", signingSecret: {name: keys, key: k}}"));
-        assertThat(cli.reading(webhook).run("apply", "-f", "-").exits(3).err()).contains("secret/keys is not in namespace settle-system");
+        String webhook = Json.yaml(Fixtures.object(
+                Kinds.WEBHOOK,
+                SYSTEM,
+                "hook",
+                "{uri: '" + receiver.url() + "', " + STARTS + ", signingSecret: {name: keys, key: k}}"));
+        assertThat(cli.reading(webhook).run("apply", "-f", "-").exits(3).err())
+                .contains("secret/keys is not in namespace settle-system");
         assertThat(cluster.get(Hooks.ref(SYSTEM)).is("Ready")).isFalse();
     }
 
@@ -136,13 +169,19 @@ class WebhookIT {
         assertThat(webhook("test", "hook", "--dry-run").exits(0).out()).startsWith("POST [secret:url/url]\n");
         assertThat(receiver.requests()).isEmpty();
 
-        assertThat(webhook("test", "hook", "--event", "end-shim-failed").exits(0).out()).contains("HTTP 200");
+        assertThat(webhook("test", "hook", "--event", "end-shim-failed")
+                        .exits(0)
+                        .out())
+                .contains("HTTP 200");
         assertThat(receiver.accepted().get(0).type()).isEqualTo("end-shim-failed");
         assertThat(receiver.accepted().get(0).isSignedWith(Fixtures.KEY)).isTrue();
 
         receiver.answer(403, Map.of(), "not for " + receiver.url() + "?token=" + Hooks.TOKEN);
-        assertThat(webhook("test", "hook").exits(1).err()).contains("HTTP 403", "not for [secret]").doesNotContain(Hooks.TOKEN);
-        assertThat(webhook("test", "hook", "--event", "end-test").exits(2).err()).contains("it sends start-test, end-shim-failed");
+        assertThat(webhook("test", "hook").exits(1).err())
+                .contains("HTTP 403", "not for [secret]")
+                .doesNotContain(Hooks.TOKEN);
+        assertThat(webhook("test", "hook", "--event", "end-test").exits(2).err())
+                .contains("it sends start-test, end-shim-failed");
         assertThat(webhook("deliveries").exits(0).err()).contains("No deliveries found");
     }
 
@@ -155,7 +194,11 @@ class WebhookIT {
         assertThat(receiver.accepted().get(0).json().path("text").asText()).startsWith("Shim sample failed: ");
 
         Ref tests = Kinds.WEBHOOK.ref(cluster.namespace(), "web-tests");
-        cluster.api().patch(tests, "", Json.object("spec", Map.of("config", Map.of("collector", Map.of("value", receiver.url())))));
+        cluster.api()
+                .patch(
+                        tests,
+                        "",
+                        Json.object("spec", Map.of("config", Map.of("collector", Map.of("value", receiver.url())))));
         cli.run("webhook", "test", "web-tests").exits(0);
         assertThat(receiver.accepted().get(1).target()).isEqualTo("/hook?team=web");
         assertThat(receiver.accepted().get(1).isSignedWith(Fixtures.KEY)).isTrue();

@@ -27,7 +27,9 @@ final class DeliveriesCommand extends ClusterCommand {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "A Webhook (default: all in the namespace).")
     private @Nullable String name;
 
-    @Option(names = {"-A", "--all-namespaces"}, description = "List every namespace.")
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "List every namespace.")
     private boolean allNamespaces;
 
     @Option(names = "--state", paramLabel = "STATE", description = "Only those that are waiting, delivered or failed.")
@@ -36,7 +38,11 @@ final class DeliveriesCommand extends ClusterCommand {
     @Mixin
     private final Output output = new Output();
 
-    private enum Shown { WAITING, DELIVERED, FAILED }
+    private enum Shown {
+        WAITING,
+        DELIVERED,
+        FAILED
+    }
 
     @Override
     protected Exit run(Session session) {
@@ -44,13 +50,20 @@ final class DeliveriesCommand extends ClusterCommand {
         DeliveryList list = new DeliveryList();
         for (KubeObject webhook : webhooks(session)) {
             Outbox outbox = new Outbox(webhook, view);
-            list.add(webhook, outbox.all().stream().filter(delivery -> state == null || state == shown(delivery.state())).toList());
+            list.add(
+                    webhook,
+                    outbox.all().stream()
+                            .filter(delivery -> state == null || state == shown(delivery.state()))
+                            .toList());
             if (outbox.dropped() > 0) {
-                terminal().say("warning: " + webhook + " dropped " + outbox.dropped() + " because more than " + Outbox.LIMIT + " waited");
+                terminal()
+                        .say("warning: " + webhook + " dropped " + outbox.dropped() + " because more than "
+                                + Outbox.LIMIT + " waited");
             }
         }
         if (list.isEmpty() && output.isTable()) {
-            terminal().say("No deliveries found" + (allNamespaces ? "." : " in namespace " + session.namespace() + "."));
+            terminal()
+                    .say("No deliveries found" + (allNamespaces ? "." : " in namespace " + session.namespace() + "."));
         } else {
             list.print(terminal(), output, allNamespaces, view.now());
         }

@@ -25,11 +25,16 @@ final class DeliveryList {
 
         JsonNode json() {
             return Json.object(
-                    "id", delivery.id(), "namespace", webhook.namespace(), "webhook", webhook.name(),
-                    "state", delivery.state().name(), "attempts", delivery.progress().attempts(),
+                    "id", delivery.id(),
+                    "namespace", webhook.namespace(),
+                    "webhook", webhook.name(),
+                    "state", delivery.state().name(),
+                    "attempts", delivery.progress().attempts(),
                     "recorded", delivery.stored().created(),
-                    "lastAttempt", delivery.lastAttempt().map(Progress.Attempt::time).orElse(null),
-                    "result", result().orElse(null), "event", delivery.event().json());
+                    "lastAttempt",
+                            delivery.lastAttempt().map(Progress.Attempt::time).orElse(null),
+                    "result", result().orElse(null),
+                    "event", delivery.event().json());
         }
     }
 
@@ -46,7 +51,8 @@ final class DeliveryList {
         List<String> ids = rows.stream().map(row -> row.delivery().id()).toList();
         output.print(terminal, Json.object("items", rows.stream().map(Row::json).toList()), ids, () -> {
             int from = namespaces ? 0 : 1;
-            List<String> headers = List.of("NAMESPACE", "WEBHOOK", "ID", "EVENT", "ABOUT", "STATE", "ATTEMPTS", "AGE", "RESULT", "SUMMARY");
+            List<String> headers = List.of(
+                    "NAMESPACE", "WEBHOOK", "ID", "EVENT", "ABOUT", "STATE", "ATTEMPTS", "AGE", "RESULT", "SUMMARY");
             int to = headers.size() - (output.isWide() ? 0 : 1);
             Table table = new Table(headers.subList(from, to));
             rows.forEach(row -> table.row(cells(row, now).subList(from, to).toArray()));
@@ -58,8 +64,15 @@ final class DeliveryList {
         Delivery delivery = row.delivery();
         Event event = delivery.event();
         return List.of(
-                row.webhook().namespace(), row.webhook().name(), delivery.id(), event.type(), event.subject(), delivery.state(),
-                delivery.progress().attempts(), Table.age(delivery.stored().created(), now), row.result().orElse("-"),
+                row.webhook().namespace(),
+                row.webhook().name(),
+                delivery.id(),
+                event.type(),
+                event.subject(),
+                delivery.state(),
+                delivery.progress().attempts(),
+                Table.age(delivery.stored().created(), now),
+                row.result().orElse("-"),
                 event.json().at("/work/summary").asText());
     }
 }

@@ -7,9 +7,9 @@ import dev.settle.cli.Result;
 import dev.settle.cli.Run;
 import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
-import dev.settle.reconcile.engine.Report;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Requests;
+import dev.settle.reconcile.engine.Report;
 import dev.settle.webhook.outbox.Delivery;
 import dev.settle.webhook.outbox.Outbox;
 import dev.settle.webhook.outbox.Progress;
@@ -62,7 +62,9 @@ final class ReplayCommand extends ClusterCommand {
         Result result = run.request(List.of(webhook), Map.of(Requests.RETRY, webhook.resourceVersion()));
         Outbox after = new Outbox(webhook, session.view());
         // A run waits only briefly for a Webhook, so go on for as long as its receiver takes events.
-        for (int left = replay.due().size(); isUnderWay(result, replay.waitingIn(after), left); after = new Outbox(webhook, session.view())) {
+        for (int left = replay.due().size();
+                isUnderWay(result, replay.waitingIn(after), left);
+                after = new Outbox(webhook, session.view())) {
             left = replay.waitingIn(after);
             result = run.resume(List.of(webhook));
         }
@@ -70,7 +72,10 @@ final class ReplayCommand extends ClusterCommand {
     }
 
     private boolean isUnderWay(Result result, int waiting, int waitedBefore) {
-        return result.exit() == Exit.SETTLED && waiting > 0 && waiting < waitedBefore && !terminal().interruption().isDone();
+        return result.exit() == Exit.SETTLED
+                && waiting > 0
+                && waiting < waitedBefore
+                && !terminal().interruption().isDone();
     }
 
     private Exit exit(Result result, Replay replay, Outbox after) {
@@ -82,7 +87,8 @@ final class ReplayCommand extends ClusterCommand {
         } else if (replay.waitingIn(after) > 0) {
             result.reports().stream()
                     .filter(report -> report.state() == Report.State.RESTING)
-                    .forEach(report -> terminal().say(report.ref() + ": " + report.outcome().message()));
+                    .forEach(report -> terminal()
+                            .say(report.ref() + ": " + report.outcome().message()));
             return Exit.UNFINISHED;
         }
         return Exit.SETTLED;
@@ -90,7 +96,9 @@ final class ReplayCommand extends ClusterCommand {
 
     private Exit print(Session session, KubeObject webhook, List<Delivery> deliveries, Exit exit) {
         if (!deliveries.isEmpty() || !output.isTable()) {
-            new DeliveryList().add(webhook, deliveries).print(terminal(), output, false, session.api().now());
+            new DeliveryList()
+                    .add(webhook, deliveries)
+                    .print(terminal(), output, false, session.api().now());
         }
         return exit;
     }

@@ -1,13 +1,12 @@
 package dev.settle.cli.webhook;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Features;
-import dev.settle.cluster.ApiException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
 import dev.settle.cli.ManifestSet;
 import dev.settle.cli.Session;
+import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,16 +33,24 @@ import picocli.CommandLine.Parameters;
             "  ${COMMAND-FULL-NAME} -f webhook.yaml --dry-run"
         })
 final class TestCommand extends ClusterCommand {
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A Webhook in the cluster, or one of those in the files.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            description = "A Webhook in the cluster, or one of those in the files.")
     private @Nullable String name;
 
-    @Option(names = {"-f", "--filename"}, paramLabel = "FILE", description = "Take Webhooks from a manifest, a folder or - for stdin, and store nothing; repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "Take Webhooks from a manifest, a folder or - for stdin, and store nothing; repeatable.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "--event", paramLabel = "TYPE", description = "Which of its events (default: the first).")
     private @Nullable String event;
 
-    @Option(names = "--dry-run", description = "Print the request, with Secrets' names in place of their values, and send nothing.")
+    @Option(
+            names = "--dry-run",
+            description = "Print the request, with Secrets' names in place of their values, and send nothing.")
     private boolean dryRun;
 
     @Option(names = "--fields", description = "List the fields that templates can read.")
@@ -76,13 +84,24 @@ final class TestCommand extends ClusterCommand {
             return List.of(Trial.of(session.require(Kinds.WEBHOOK, name), cluster, Optional.ofNullable(event), dryRun));
         }
         String namespace = namespace(session);
-        ManifestSet given = ManifestSet.read(files, terminal().in(), Features.reconcilers(), namespace, session.explicitNamespace().isPresent());
+        ManifestSet given = ManifestSet.read(
+                files,
+                terminal().in(),
+                Features.reconcilers(),
+                namespace,
+                session.explicitNamespace().isPresent());
         List<Trial> trials = given.managed().stream()
-                .filter(object -> object.kind().equals(Kinds.WEBHOOK) && (name == null || object.name().equals(name)))
-                .map(webhook -> Trial.of(webhook, ref -> find(given, namespace, ref).or(() -> cluster.apply(ref)), Optional.ofNullable(event), dryRun))
+                .filter(object -> object.kind().equals(Kinds.WEBHOOK)
+                        && (name == null || object.name().equals(name)))
+                .map(webhook -> Trial.of(
+                        webhook,
+                        ref -> find(given, namespace, ref).or(() -> cluster.apply(ref)),
+                        Optional.ofNullable(event),
+                        dryRun))
                 .toList();
         if (trials.isEmpty()) {
-            throw new BadInputException("there is no Webhook " + (name == null ? "" : "named " + name + " ") + "in " + String.join(", ", files));
+            throw new BadInputException("there is no Webhook " + (name == null ? "" : "named " + name + " ") + "in "
+                    + String.join(", ", files));
         }
         return trials;
     }
@@ -98,10 +117,13 @@ final class TestCommand extends ClusterCommand {
 
     private static Optional<KubeObject> find(ManifestSet given, String namespace, Ref ref) {
         Stream<KubeObject> others = given.others().stream()
-                .filter(other -> other.kind().equals(ref.kind().name()) && other.apiVersion().equals(ref.kind().apiVersion()))
+                .filter(other -> other.kind().equals(ref.kind().name())
+                        && other.apiVersion().equals(ref.kind().apiVersion()))
                 .map(other -> new KubeObject(ref.kind(), (ObjectNode) other.json()))
                 .map(other -> other.namespace().isEmpty() ? other.withMetadata("namespace", namespace) : other);
-        return Stream.concat(given.managed().stream(), others).filter(object -> object.ref().equals(ref)).findFirst();
+        return Stream.concat(given.managed().stream(), others)
+                .filter(object -> object.ref().equals(ref))
+                .findFirst();
     }
 
     private void show(Trial trial) {
@@ -121,7 +143,9 @@ final class TestCommand extends ClusterCommand {
             terminal().print(trial.webhook() + ": sent a sample " + trial.type() + ": " + reply.detail());
             return true;
         }
-        terminal().say("error: " + trial.webhook() + ": a sample " + trial.type() + " was not delivered: " + reply.detail());
+        terminal()
+                .say("error: " + trial.webhook() + ": a sample " + trial.type() + " was not delivered: "
+                        + reply.detail());
         reply.text().lines().forEach(line -> terminal().say("  " + line));
         return false;
     }

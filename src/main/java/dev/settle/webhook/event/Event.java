@@ -28,23 +28,17 @@ public record Event(ObjectNode json) {
         boolean started = transition.phase() == Transition.Phase.STARTED;
         ObjectNode execution = isTest(transition) ? execution(transition) : null;
         ObjectNode json = Json.object(
-                "id",
-                UUID.nameUUIDFromBytes(transition.id().getBytes(StandardCharsets.UTF_8))
+                "id", UUID.nameUUIDFromBytes(transition.id().getBytes(StandardCharsets.UTF_8))
                         .toString(),
-                "type",
-                type,
-                "resource",
-                Json.REMOVE,
-                "resourceId",
-                execution == null
+                "type", type,
+                "resource", Json.REMOVE,
+                "resourceId", execution == null
                         ? transition.object().uid()
                         : execution.path("id").asText(),
                 "streamTopic",
                 "agentevents." + EventTypes.WORK.get(transition.feature()) + (started ? ".start" : ".stop"),
-                "testExecution",
-                execution,
-                "work",
-                work(transition));
+                "testExecution", execution,
+                "work", work(transition));
         while (json.toString().length() > MAX_LENGTH) {
             dropLargest(json);
         }
@@ -70,24 +64,15 @@ public record Event(ObjectNode json) {
                 + (object.namespace().isEmpty() ? "" : object.namespace() + "/")
                 + (test.isEmpty() ? object.name() : test) + " " + phase + (message.isEmpty() ? "" : ": " + message);
         return Json.object(
-                "kind",
-                object.kind().name(),
-                "namespace",
-                object.namespace(),
-                "name",
-                object.name(),
-                "labels",
-                labels(transition),
-                "phase",
-                phase,
-                "reason",
-                head(transition.reason()),
-                "message",
-                message,
-                "time",
-                transition.time(),
-                "summary",
-                summary);
+                "kind", object.kind().name(),
+                "namespace", object.namespace(),
+                "name", object.name(),
+                "labels", labels(transition),
+                "phase", phase,
+                "reason", head(transition.reason()),
+                "message", message,
+                "time", transition.time(),
+                "summary", summary);
     }
 
     private static ObjectNode execution(Transition transition) {

@@ -40,16 +40,11 @@ public final class Samples {
             """);
 
     private static final Map<String, String> KINDS = Map.of(
-            "executor",
-            "TestExecution",
-            "shim",
-            "Shim",
-            "operation",
-            "Operation",
-            "kubebench",
-            "KubebenchJob",
-            "queue",
-            "PaddleJob");
+            "executor", "TestExecution",
+            "shim", "Shim",
+            "operation", "Operation",
+            "kubebench", "KubebenchJob",
+            "queue", "PaddleJob");
 
     private Samples() {}
 

@@ -38,22 +38,17 @@ public final class TemplateData {
                         ? ""
                         : " -n " + work.path("namespace").asText());
         return Json.object(
-                "Config",
-                Values.map(Json.tree(config)),
-                "ExecutionCommand",
-                kubectl + " describe " + new Event((ObjectNode) event).subject(),
+                "Config", Values.map(Json.tree(config)),
+                "ExecutionCommand", kubectl + " describe " + new Event((ObjectNode) event).subject(),
                 "LogsCommand",
-                event.has("testExecution")
-                        ? kubectl + " logs job/" + event.path("resourceId").asText()
-                        : "",
-                "ArtifactCommand",
-                "",
-                "ExecutionURL",
-                "",
-                "LogsURL",
-                "",
-                "ArtifactURL",
-                "");
+                        event.has("testExecution")
+                                ? kubectl + " logs job/"
+                                        + event.path("resourceId").asText()
+                                : "",
+                "ArtifactCommand", "",
+                "ExecutionURL", "",
+                "LogsURL", "",
+                "ArtifactURL", "");
     }
 
     private static ObjectNode fields(JsonNode shape, JsonNode value) {

@@ -80,6 +80,10 @@ public record Delivery(KubeObject stored, Progress progress, long position) {
 
     /** Sends it again, with the same id, after those that wait now. */
     public Change.Patch replaying() {
-        return Change.patch(stored, Json.object("metadata", Json.object("resourceVersion", stored.resourceVersion()), "data", Json.object(PROGRESS, Json.REMOVE)));
+        return Change.patch(
+                stored,
+                Json.object(
+                        "metadata", Json.object("resourceVersion", stored.resourceVersion()),
+                        "data", Json.object(PROGRESS, Json.REMOVE)));
     }
 }

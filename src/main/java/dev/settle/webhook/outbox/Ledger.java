@@ -49,13 +49,9 @@ record Ledger(long delivered, long failed, long dropped, Set<String> ids) {
 
     Object data() {
         return Json.object(
-                "delivered",
-                "" + delivered,
-                "failed",
-                "" + failed,
-                "dropped",
-                "" + dropped,
-                "ids",
-                String.join("\n", ids));
+                "delivered", "" + delivered,
+                "failed", "" + failed,
+                "dropped", "" + dropped,
+                "ids", String.join("\n", ids));
     }
 }

@@ -18,10 +18,12 @@ public record Replay(List<Delivery> due) {
     public static Replay of(Outbox outbox, List<String> ids, boolean everyFailed, boolean everyDelivered) {
         Set<String> kept = ids(outbox.all());
         ids.stream().filter(id -> !kept.contains(id)).findFirst().ifPresent(id -> {
-            throw new BadInputException("no delivery with the id " + Spelling.quote(id) + " is kept; settle webhook deliveries lists them");
+            throw new BadInputException(
+                    "no delivery with the id " + Spelling.quote(id) + " is kept; settle webhook deliveries lists them");
         });
         Stream<Delivery> again = outbox.finished().stream()
-                .filter(each -> (each.state() == Progress.State.Failed ? everyFailed : everyDelivered) || ids.contains(each.id()));
+                .filter(each -> (each.state() == Progress.State.Failed ? everyFailed : everyDelivered)
+                        || ids.contains(each.id()));
         return new Replay(Stream.concat(outbox.waiting().stream(), again).toList());
     }
 
@@ -31,7 +33,10 @@ public record Replay(List<Delivery> due) {
 
     /** Puts the finished ones back in the outbox. One at a time, because the order of the writes is their order. */
     public void queue(Api api) {
-        due.stream().filter(Delivery::isFinished).map(Delivery::replaying).forEach(patch -> api.patch(patch.target().ref(), "", patch.body()));
+        due.stream()
+                .filter(Delivery::isFinished)
+                .map(Delivery::replaying)
+                .forEach(patch -> api.patch(patch.target().ref(), "", patch.body()));
     }
 
     /** These events as a later outbox has them. */

@@ -46,7 +46,8 @@ public final class Resolver {
     /** The Webhook's spec over its WebhookTemplate's. */
     public WebhookSpec merged() {
         WebhookSpec own = webhook.spec(WebhookSpec.class);
-        return base().map(template -> own.over(template.spec(WebhookSpec.class))).orElse(own);
+        return base().map(template -> own.over(template.spec(WebhookSpec.class)))
+                .orElse(own);
     }
 
     private Optional<KubeObject> base() {

@@ -23,7 +23,9 @@ public record Settings(
         List<String> versions) {
 
     boolean isSecret(String entry) {
-        return Optional.ofNullable(spec.config().get(entry)).map(WebhookSpec.ConfigValue::secret).isPresent();
+        return Optional.ofNullable(spec.config().get(entry))
+                .map(WebhookSpec.ConfigValue::secret)
+                .isPresent();
     }
 
     /** The values of config that came from Secrets. */

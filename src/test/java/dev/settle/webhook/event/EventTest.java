@@ -93,14 +93,10 @@ class EventTest {
                         "content", Map.of("data", "x".repeat(900_000)),
                         "executionResult",
                                 Json.object(
-                                        "status",
-                                        "failed",
-                                        "output",
-                                        "😀".repeat(100_000) + "the end",
-                                        "errorMessage",
-                                        "why " + "y".repeat(99_000),
-                                        "steps",
-                                        Collections.nCopies(9_000, Map.of("name", "step")))),
+                                        "status", "failed",
+                                        "output", "😀".repeat(100_000) + "the end",
+                                        "errorMessage", "why " + "y".repeat(99_000),
+                                        "steps", Collections.nCopies(9_000, Map.of("name", "step")))),
                 "");
         Event event = Event.of(huge, "end-test-failed");
         assertThat(event.json().toString().length()).isLessThanOrEqualTo(Event.MAX_LENGTH);
