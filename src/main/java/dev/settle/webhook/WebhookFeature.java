@@ -10,6 +10,7 @@ import dev.settle.reconcile.Subscriber;
 import dev.settle.webhook.http.AddressGuard;
 import dev.settle.webhook.spec.Kinds;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Webhooks and WebhookTemplates. */
@@ -21,6 +22,11 @@ public record WebhookFeature(AddressGuard guard) implements Feature {
     @Override
     public String name() {
         return "webhook";
+    }
+
+    @Override
+    public Feature served(Map<String, String> environment, boolean inCluster) {
+        return inCluster ? new WebhookFeature(AddressGuard.IN_CLUSTER) : this;
     }
 
     @Override

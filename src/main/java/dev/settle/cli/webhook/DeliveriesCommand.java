@@ -1,6 +1,7 @@
 package dev.settle.cli.webhook;
 
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Output;
 import dev.settle.cli.Session;
@@ -25,6 +26,7 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} slack --state failed"})
 final class DeliveriesCommand extends ClusterCommand {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "A Webhook (default: all in the namespace).")
+    @Completes("Webhook")
     private @Nullable String name;
 
     @Option(

@@ -1,6 +1,7 @@
 package dev.settle.cli.webhook;
 
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Output;
 import dev.settle.cli.Result;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} slack --failed"})
 final class ReplayCommand extends ClusterCommand {
     @Parameters(index = "0", paramLabel = "NAME", description = "The Webhook.")
+    @Completes("Webhook")
     private String name = "";
 
     @Parameters(index = "1..*", paramLabel = "ID", description = "Deliveries, as 'webhook deliveries' lists them.")

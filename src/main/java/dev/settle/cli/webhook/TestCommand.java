@@ -2,6 +2,7 @@ package dev.settle.cli.webhook;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Features;
 import dev.settle.cli.ManifestSet;
@@ -37,6 +38,7 @@ final class TestCommand extends ClusterCommand {
             arity = "0..1",
             paramLabel = "NAME",
             description = "A Webhook in the cluster, or one of those in the files.")
+    @Completes("Webhook")
     private @Nullable String name;
 
     @Option(
