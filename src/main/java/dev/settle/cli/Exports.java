@@ -3,6 +3,7 @@ package dev.settle.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Document;
+import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Requests;
 import java.util.List;
@@ -30,9 +31,11 @@ final class Exports {
 
     /** A copy without what belonged to the stored object. */
     static ObjectNode cleaned(JsonNode json, boolean managed) {
-        ObjectNode copy = json.deepCopy();
+        ObjectNode copy = Json.object().setAll((ObjectNode) json);
         copy.remove("status");
-        if (copy.path("metadata") instanceof ObjectNode metadata) {
+        if (json.path("metadata") instanceof ObjectNode original) {
+            ObjectNode metadata = original.deepCopy();
+            copy.set("metadata", metadata);
             metadata.remove(SET_BY_THE_SERVER);
             if (isExport(json)) {
                 // An owner's UID from another cluster would get the object deleted as garbage.

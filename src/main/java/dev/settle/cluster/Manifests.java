@@ -2,6 +2,7 @@ package dev.settle.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.yaml.Budget;
 import dev.settle.cluster.yaml.Texts;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +22,7 @@ public final class Manifests {
 
     private final InputStream stdin;
     private final List<Document> documents = new ArrayList<>();
-    private long bytesRead;
+    private final Budget budget = new Budget();
 
     private Manifests(InputStream stdin) {
         this.stdin = stdin;
@@ -41,7 +42,7 @@ public final class Manifests {
     /** @param origin what messages call the text, in place of a file name */
     public static List<Document> parse(String text, String origin) {
         List<Document> documents = new ArrayList<>();
-        Texts.parse(text, origin, true).forEach(document -> flatten(document, documents));
+        parse(text, origin, new Budget(), documents);
         return documents;
     }
 
@@ -67,12 +68,11 @@ public final class Manifests {
     }
 
     private void add(InputStream in, String origin) throws IOException {
-        byte[] bytes = Texts.bytes(in, origin);
-        bytesRead += bytes.length;
-        if (bytesRead > Texts.MAX_BYTES) {
-            throw Texts.tooLarge(origin);
-        }
-        documents.addAll(parse(Texts.decode(bytes), origin));
+        parse(Texts.read(in, origin, budget), origin, budget, documents);
+    }
+
+    private static void parse(String text, String origin, Budget budget, List<Document> into) {
+        Texts.parse(text, origin, true, budget).forEach(document -> flatten(document, into));
     }
 
     private static List<String> manifestsIn(Path directory) throws IOException {

@@ -193,7 +193,16 @@ class ManifestsTest {
 
     @Test
     void refusesMillionsOfValues() {
-        assertThatThrownBy(() -> one("{\"a\":[" + "true,".repeat(2_000_000) + "true]}")).hasMessageContaining("2 million values");
+        assertThatThrownBy(() -> one("{\"a\":[" + "true,".repeat(2_000_000) + "true]}")).hasMessageContaining("2 million keys and values");
+    }
+
+    @Test
+    void countsOverAllTheFiles() throws IOException {
+        String half = "{\"a\":[" + "[],".repeat(200_000) + "1]}";
+        Files.writeString(folder.resolve("a.json"), half);
+        Files.writeString(folder.resolve("b.json"), half);
+
+        assertThatThrownBy(() -> Manifests.read(folder)).hasMessageContaining("b.json:1: more than 400,000 mappings and lists");
     }
 
     @Test

@@ -50,7 +50,7 @@ public final class Completer {
             return parts.length == 1
                     ? answer(options(), begun)
                     : option(parts[0]).map(option -> values(option, parts[1])).orElse(List.of(NO_FILES));
-        } else if (!command.subcommands().isEmpty()) {
+        } else if (!command.subcommands().isEmpty() && parameters == 0) {
             return answer(subcommands(), begun);
         }
         return command.positionalParameters().stream()

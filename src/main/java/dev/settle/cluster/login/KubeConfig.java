@@ -7,6 +7,7 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Login;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Spelling;
+import dev.settle.cluster.yaml.Budget;
 import dev.settle.cluster.yaml.Texts;
 import java.io.File;
 import java.io.IOException;
@@ -58,7 +59,8 @@ public final class KubeConfig {
 
     private void merge(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            List<Document> documents = Texts.parse(Texts.decode(Texts.bytes(in, file.toString())), file.toString(), false);
+            Budget budget = new Budget();
+            List<Document> documents = Texts.parse(Texts.read(in, file.toString(), budget), file.toString(), false, budget);
             if (documents.isEmpty()) {
                 return;
             }

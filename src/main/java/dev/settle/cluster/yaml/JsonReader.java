@@ -34,7 +34,7 @@ final class JsonReader {
     }
 
     private JsonNode value(int depth) throws IOException {
-        trees.count(depth, line());
+        trees.count(depth, in.currentToken().isStructStart(), line());
         return switch (in.currentToken()) {
             case START_OBJECT -> mapping(depth);
             case START_ARRAY -> list(depth);
@@ -47,7 +47,7 @@ final class JsonReader {
         Trees.OpenMapping mapping = trees.new OpenMapping();
         for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
             int line = line();
-            trees.count(depth + 1, line);
+            trees.count(depth + 1, false, line);
             in.nextToken();
             mapping.put(key, value(depth + 1), line);
         }

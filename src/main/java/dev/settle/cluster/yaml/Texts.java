@@ -17,30 +17,24 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** From bytes to documents. */
 public final class Texts {
-    public static final int MAX_BYTES = 32 << 20;
-
     private Texts() {}
 
-    /** Reads no further than one byte past the limit. */
-    public static byte[] bytes(InputStream in, String origin) throws IOException {
-        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-        if (bytes.length > MAX_BYTES) {
+    /** Reads no further than a byte past the limit, and decodes as YAML prescribes: UTF-8, or UTF-16 with a mark. */
+    public static String read(InputStream in, String origin, Budget budget) throws IOException {
+        byte[] bytes = in.readNBytes(budget.bytesLeft() + 1);
+        if (bytes.length > budget.bytesLeft()) {
             throw tooLarge(origin);
         }
-        return bytes;
-    }
-
-    public static BadInputException tooLarge(String origin) {
-        return new BadInputException(origin + ": the input is larger than 32 MiB");
-    }
-
-    /** Decodes as YAML prescribes: UTF-8, unless a byte-order mark says UTF-16. */
-    public static String decode(byte[] bytes) throws IOException {
+        budget.spendBytes(bytes.length);
         try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
             StringWriter text = new StringWriter(bytes.length);
             reader.transferTo(text);
             return text.toString();
         }
+    }
+
+    private static BadInputException tooLarge(String origin) {
+        return new BadInputException(origin + ": the input is larger than 32 MiB");
     }
 
     public static BadInputException unreadable(String origin, IOException cause) {
@@ -56,14 +50,15 @@ public final class Texts {
     }
 
     /** The documents that are not empty. */
-    public static List<Document> parse(String text, String origin, boolean refusesDuplicates) {
-        if (text.length() > MAX_BYTES) {
+    public static List<Document> parse(String text, String origin, boolean refusesDuplicates, Budget budget) {
+        if (text.length() > Budget.MAX_BYTES) {
             throw tooLarge(origin);
         }
-        Trees trees = new Trees(origin, refusesDuplicates);
+        Trees trees = new Trees(origin, refusesDuplicates, budget);
         if (!text.stripLeading().startsWith("{")) {
             return yaml(text, trees);
         }
+        Runnable rewind = budget.mark();
         try {
             JsonReader.read(text, trees);
             return trees.documents();
@@ -73,7 +68,8 @@ public final class Texts {
                 throw trees.refusal(line, "not valid JSON: " + e.getOriginalMessage().replaceFirst(" \\((start marker|for \\w+ starting) at .*", ""));
             }
             // YAML's flow style also starts with a brace.
-            trees = new Trees(origin, refusesDuplicates);
+            rewind.run();
+            trees = new Trees(origin, refusesDuplicates, budget);
             return yaml(text, trees);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,29 +2,29 @@ package dev.settle.cluster.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The trees of one text as they are built, held to the limits and with their lines. */
 final class Trees {
-    static final int MAX_DEPTH = 100;
-    static final int MAX_VALUES = 2_000_000;
-
     private final String origin;
     private final boolean refusesDuplicates;
     private final Lines lines = new Lines();
     private final List<Document> documents = new ArrayList<>();
-    private int values;
+    private final Budget budget;
 
-    Trees(String origin, boolean refusesDuplicates) {
+    Trees(String origin, boolean refusesDuplicates, Budget budget) {
+        this.budget = budget;
         this.origin = origin;
         this.refusesDuplicates = refusesDuplicates;
     }
@@ -33,13 +33,14 @@ final class Trees {
         return new BadInputException(origin + ":" + line + ": " + message);
     }
 
-    /** Accounts for one more value. */
-    void count(int depth, int line) {
-        if (depth > MAX_DEPTH) {
-            throw refusal(line, "nested more than " + MAX_DEPTH + " levels deep");
+    /** Accounts for one more key or value. */
+    void count(int depth, boolean container, int line) {
+        Optional<String> excess = budget.spendValue(depth);
+        if (container && excess.isEmpty()) {
+            excess = budget.spendContainer();
         }
-        if (++values > MAX_VALUES) {
-            throw refusal(line, "more than 2 million values; split the input");
+        if (excess.isPresent()) {
+            throw refusal(line, excess.get());
         }
     }
 
@@ -74,7 +75,7 @@ final class Trees {
     }
 
     final class OpenList extends Open {
-        private final ArrayNode list = Json.array(List.of());
+        private final ArrayNode list = JsonNodeFactory.instance.arrayNode(2);
 
         void add(JsonNode element, int line) {
             note(list.size(), line);
@@ -87,7 +88,7 @@ final class Trees {
     }
 
     final class OpenMapping extends Open {
-        private final ObjectNode mapping = Json.object();
+        private final ObjectNode mapping = new ObjectNode(JsonNodeFactory.instance, new LinkedHashMap<>(4));
         private final Set<String> merged = new HashSet<>();
 
         void put(String key, JsonNode value, int line) {

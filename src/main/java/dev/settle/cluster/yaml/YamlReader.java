@@ -24,6 +24,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 /** Builds trees from SnakeYAML's events, so that a limit is noticed before the memory is spent. */
 final class YamlReader {
     private static final String TAGS = "tag:yaml.org,2002:";
+    private static final int MAX_ANCHORS = 100_000;
     private static final int MAX_ALIASED_VALUES = 400_000;
 
     private final String text;
@@ -87,21 +88,24 @@ final class YamlReader {
             countAliased(anchored, depth, line);
             return anchored.deepCopy();
         }
-        trees.count(depth, line);
+        trees.count(depth, !(event instanceof ScalarEvent), line);
         JsonNode value = event instanceof ScalarEvent scalar
                 ? scalar(scalar, line)
                 : event.is(Event.ID.SequenceStart) ? list(depth) : mapping(depth);
         if (event.getAnchor() != null) {
             anchors.put(event.getAnchor(), value);
+            if (anchors.size() > MAX_ANCHORS) {
+                throw trees.refusal(line, "more than 100,000 anchors");
+            }
         }
         return value;
     }
 
     private void countAliased(JsonNode node, int depth, int line) {
-        trees.count(depth, line);
+        trees.count(depth, node.isContainerNode(), line);
         aliasedCharacters += node.isTextual() ? node.asText().length() : 0;
         node.fieldNames().forEachRemaining(name -> aliasedCharacters += name.length());
-        if (++aliasedValues > MAX_ALIASED_VALUES || aliasedCharacters > Texts.MAX_BYTES) {
+        if (++aliasedValues > MAX_ALIASED_VALUES || aliasedCharacters > Budget.MAX_BYTES) {
             throw trees.refusal(line, "aliases expand to more than 400,000 values or 32 MiB");
         }
         node.forEach(child -> countAliased(child, depth + 1, line));
