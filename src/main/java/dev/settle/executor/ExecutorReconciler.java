@@ -26,7 +26,10 @@ public final class ExecutorReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject executor) {
-        return Findings.of(executor, () -> Checks.of(executor.spec(ExecutorSpec.class)), () -> TemplateChecks.ofExecutor(executor));
+        return Findings.of(
+                executor,
+                () -> Checks.of(executor.spec(ExecutorSpec.class)),
+                () -> TemplateChecks.ofExecutor(executor));
     }
 
     @Override
@@ -37,7 +40,9 @@ public final class ExecutorReconciler implements Reconciler {
             for (String type : spec.types()) {
                 for (KubeObject other : catalog.serving(type)) {
                     if (!other.name().equals(executor.name())) {
-                        return Step.failed("TypeClaimedTwice", "the type " + type + " is also claimed by " + other + "; keep it in one");
+                        return Step.failed(
+                                "TypeClaimedTwice",
+                                "the type " + type + " is also claimed by " + other + "; keep it in one");
                     }
                 }
             }
@@ -45,7 +50,9 @@ public final class ExecutorReconciler implements Reconciler {
             if (!reference.isEmpty()) {
                 List<Problem> problems = TemplateChecks.ofWhole(executor, catalog.templateBody(reference, spec));
                 if (!problems.isEmpty()) {
-                    return Step.failed("BadTemplate", "template/" + reference + ": " + problems.get(0).message());
+                    return Step.failed(
+                            "BadTemplate",
+                            "template/" + reference + ": " + problems.get(0).message());
                 }
             }
             return Step.settled("Ready", "runs " + String.join(", ", spec.types()));

@@ -27,7 +27,8 @@ record Finishing(KubeObject run, View view) {
     private static final int LAST_CHARS = 1000;
 
     static Optional<Verdict> cancellation(KubeObject run) {
-        return run.annotation(Requests.CANCEL).map(why -> Verdict.of(Standing.ABORTED, "Cancelled", Text.first(why, "cancelled")));
+        return run.annotation(Requests.CANCEL)
+                .map(why -> Verdict.of(Standing.ABORTED, "Cancelled", Text.first(why, "cancelled")));
     }
 
     /** @param end when the test's container ended, if it did */
@@ -41,9 +42,12 @@ record Finishing(KubeObject run, View view) {
     /** For a run whose verdict is stored. Once it is cleared up it reads nothing, so nothing wakes it. */
     Step over(RunStatus status) {
         if (status.generation() != run.generation()) {
-            return Step.blocked("SpecChanged", "its spec changed after it ended; run it again with settle apply --rerun");
+            return Step.blocked(
+                    "SpecChanged", "its spec changed after it ended; run it again with settle apply --rerun");
         }
-        return run.is("Complete") || run.is("Failed") ? outcome(status) : outcome(status).doing(clearingUp(status));
+        return run.is("Complete") || run.is("Failed")
+                ? outcome(status)
+                : outcome(status).doing(clearingUp(status));
     }
 
     private List<Change> clearingUp(RunStatus status) {
@@ -55,9 +59,11 @@ record Finishing(KubeObject run, View view) {
                     if (!hasStopped(job)) {
                         changes.add(Change.delete(job));
                     } else if (keepFor != null && job.annotation(JUDGED).isEmpty()) {
-                        changes.add(Change.patch(job, Json.object(
-                                        "metadata", Json.object("annotations", Map.of(JUDGED, "true")),
-                                        "spec", Json.object("ttlSecondsAfterFinished", keepFor)))
+                        changes.add(Change.patch(
+                                        job,
+                                        Json.object(
+                                                "metadata", Json.object("annotations", Map.of(JUDGED, "true")),
+                                                "spec", Json.object("ttlSecondsAfterFinished", keepFor)))
                                 .regardless());
                     }
                 });
@@ -75,23 +81,39 @@ record Finishing(KubeObject run, View view) {
         long ended = Json.items(pod.at("/status/containerStatuses")).stream()
                 .filter(container -> container.path("state").has("terminated"))
                 .count();
-        return pod.text("/status/phase").matches("Succeeded|Failed") || ended == pod.at("/spec/containers").size();
+        return pod.text("/status/phase").matches("Succeeded|Failed")
+                || ended == pod.at("/spec/containers").size();
     }
 
     private static Step outcome(RunStatus status) {
         Execution execution = status.execution();
         String reason = Text.first(status.reason(), execution.standing() == Standing.PASSED ? "Passed" : "TestFailed");
         return switch (execution.standing()) {
-            case SIMULATED -> Step.settled(reason, "simulated: the sandbox does not run the test's container, so there is no verdict");
-            case PASSED -> Step.settled(reason, (reason.equals("Passed") ? "passed" : "failed, as it is meant to,") + " in " + execution.duration());
-            default -> Step.failed(reason, Text.first(execution.errorMessage(), execution.standing().word()) + lastLines(execution.output()));
+            case SIMULATED ->
+                Step.settled(
+                        reason, "simulated: the sandbox does not run the test's container, so there is no verdict");
+            case PASSED ->
+                Step.settled(
+                        reason,
+                        (reason.equals("Passed") ? "passed" : "failed, as it is meant to,") + " in "
+                                + execution.duration());
+            default ->
+                Step.failed(
+                        reason,
+                        Text.first(
+                                        execution.errorMessage(),
+                                        execution.standing().word())
+                                + lastLines(execution.output()));
         };
     }
 
     private static String lastLines(String output) {
-        List<String> lines = output.substring(Math.max(0, output.length() - LAST_CHARS)).lines().toList();
+        List<String> lines = output.substring(Math.max(0, output.length() - LAST_CHARS))
+                .lines()
+                .toList();
         return lines.isEmpty()
                 ? ""
-                : "\nlast log lines:\n" + String.join("\n", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()));
+                : "\nlast log lines:\n"
+                        + String.join("\n", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()));
     }
 }

@@ -28,15 +28,22 @@ record Following(KubeObject run, RunStatus.Terms terms, View view) {
         if (found.isEmpty() || found.get().terminating()) {
             return found.isEmpty() && jobExists()
                     ? Step.working("Pending", "waiting for its Job")
-                    : finishing.with(stored, Verdict.of(Standing.ABORTED, "JobDeleted", "its Job was deleted"), Optional.empty());
+                    : finishing.with(
+                            stored,
+                            Verdict.of(Standing.ABORTED, "JobDeleted", "its Job was deleted"),
+                            Optional.empty());
         }
         KubeObject job = found.get();
-        Execution running = stored.execution().with(Json.object("startTime", job.created())).standing(Standing.RUNNING);
+        Execution running =
+                stored.execution().with(Json.object("startTime", job.created())).standing(Standing.RUNNING);
         RunStatus status = stored.with(running);
         JobState state = JobState.of(job, view);
         Judge judge = new Judge(job, terms, view);
         if (stored.generation() != run.generation()) {
-            return finishing.with(status, judge.cut(Verdict.of(Standing.ABORTED, "SpecChanged", "its spec changed while it ran")), Optional.empty());
+            return finishing.with(
+                    status,
+                    judge.cut(Verdict.of(Standing.ABORTED, "SpecChanged", "its spec changed while it ran")),
+                    Optional.empty());
         } else if (state instanceof JobState.Failed || (state instanceof JobState.Succeeded && hasSeenPod(job))) {
             return finishing.with(status, judge.verdict(state), judge.endTime());
         }
@@ -60,7 +67,8 @@ record Following(KubeObject run, RunStatus.Terms terms, View view) {
     }
 
     private boolean hasSeenPod(KubeObject job) {
-        Instant completed = job.condition("Complete").flatMap(KubeObject.Condition::since).orElse(job.created());
+        Instant completed =
+                job.condition("Complete").flatMap(KubeObject.Condition::since).orElse(job.created());
         return JobState.report(job, view).isPresent() || view.hasPassed(completed.plus(POD_LAG));
     }
 }

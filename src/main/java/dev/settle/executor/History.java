@@ -19,7 +19,8 @@ import java.util.Optional;
 
 /** The other runs of a run's test. They are the only history there is, beside the last entry in the Test's status. */
 record History(KubeObject run, View view) {
-    private static final Comparator<KubeObject> BY_CREATION = Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
+    private static final Comparator<KubeObject> BY_CREATION =
+            Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
 
     /** A total order, so that two runs never take a Test's status from each other in turn. */
     private static final Comparator<TestSpec.Latest> BY_START = Comparator.comparing(
@@ -52,7 +53,9 @@ record History(KubeObject run, View view) {
         return others().stream()
                 .map(History::executionOf)
                 .filter(execution -> execution.standing().isVerdict())
-                .max(Comparator.comparing((Execution execution) -> execution.end().orElse(Instant.EPOCH)).thenComparing(Execution::number))
+                .max(Comparator.comparing(
+                                (Execution execution) -> execution.end().orElse(Instant.EPOCH))
+                        .thenComparing(Execution::number))
                 .map(Execution::standing)
                 .or(() -> onTest().map(TestSpec.Latest::status).filter(Standing::isVerdict));
     }
@@ -68,11 +71,14 @@ record History(KubeObject run, View view) {
     /** Puts this run in its Test's status, unless it is there, a later one is, or there is no such Test. */
     List<Change> tellingTest(Execution execution) {
         TestSpec.Latest ours = execution.summary();
-        boolean due = onTest().map(there -> execution.id().equals(there.id()) ? there.status() != ours.status() : BY_START.compare(there, ours) < 0)
+        boolean due = onTest().map(there -> execution.id().equals(there.id())
+                        ? there.status() != ours.status()
+                        : BY_START.compare(there, ours) < 0)
                 .orElse(true);
         ObjectNode latest = Json.object("endTime", Json.REMOVE).setAll((ObjectNode) Json.tree(ours));
         return test().filter(test -> due && view.refusal(test.ref()).isEmpty()).stream()
-                .<Change>map(test -> Change.patch(test, Json.object("status", Json.object("latestExecution", latest))).ofStatus())
+                .<Change>map(test -> Change.patch(test, Json.object("status", Json.object("latestExecution", latest)))
+                        .ofStatus())
                 .toList();
     }
 

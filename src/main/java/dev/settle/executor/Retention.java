@@ -34,7 +34,9 @@ public final class Retention {
     public static List<KubeObject> surplus(List<KubeObject> runs, Instant now) {
         List<KubeObject> newestFirst = runs.stream()
                 .filter(run -> isOurs(run) && (run.is("Complete") || run.is("Failed")) && !run.terminating())
-                .sorted(Comparator.comparing(Retention::endOf).thenComparing(KubeObject::name).reversed())
+                .sorted(Comparator.comparing(Retention::endOf)
+                        .thenComparing(KubeObject::name)
+                        .reversed())
                 .toList();
         Map<String, Integer> seen = new HashMap<>();
         List<KubeObject> surplus = new ArrayList<>();
@@ -52,7 +54,8 @@ public final class Retention {
 
     /** One that somebody named is theirs to delete: a GitOps tool would make it again, and so run it again. */
     private static boolean isOurs(KubeObject run) {
-        return run.label(Runs.RUN_ID).isPresent() || !run.text("/metadata/generateName").isEmpty();
+        return run.label(Runs.RUN_ID).isPresent()
+                || !run.text("/metadata/generateName").isEmpty();
     }
 
     private static Instant endOf(KubeObject run) {

@@ -35,7 +35,8 @@ public final class Runs {
                 "test", Json.object("name", test.name()),
                 "executionRequest", request,
                 "definitions", catalog.resolve(test, request)));
-        return KubeObject.of(Kinds.RUN.ref(test.namespace(), name), "spec", spec).withLabels(Map.of(RUN_ID, runId));
+        return KubeObject.of(Kinds.RUN.ref(test.namespace(), name), "spec", spec)
+                .withLabels(Map.of(RUN_ID, runId));
     }
 
     /** @throws CannotRun if its Test or its Executor is missing, or is not sound */
@@ -46,7 +47,8 @@ public final class Runs {
         Definitions definitions = spec.definitions();
         if (definitions == null) {
             KubeObject test = catalog.find(Kinds.TEST, testName)
-                    .orElseThrow(() -> new CannotRun("TestNotFound", "there is no Test named " + testName + " in namespace " + run.namespace()));
+                    .orElseThrow(() -> new CannotRun(
+                            "TestNotFound", "there is no Test named " + testName + " in namespace " + run.namespace()));
             definitions = catalog.resolve(test, request);
         }
         return Recipe.of(testName, run.namespace(), definitions, request).namingMappedKeys(catalog);

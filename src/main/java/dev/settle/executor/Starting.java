@@ -75,8 +75,8 @@ final class Starting {
         try {
             Recipe recipe = Runs.recipe(run, new ViewCatalog(view, run.namespace()));
             Launch launch = TestJob.of(recipe, Identity.sample(run.namespace()), TestJob.NO_AGENT);
-            return List.of("run test/" + recipe.testName() + " on executor/" + recipe.executorName() + ", as a Job with the image "
-                    + launch.job().text("/spec/template/spec/containers/0/image"));
+            return List.of("run test/" + recipe.testName() + " on executor/" + recipe.executorName()
+                    + ", as a Job with the image " + launch.job().text("/spec/template/spec/containers/0/image"));
         } catch (CannotRun e) {
             return List.of("fail, as the cluster is now: " + e.getMessage());
         }
@@ -84,20 +84,28 @@ final class Starting {
 
     private Step launch(RunStatus status, Launch launch) {
         if (!Objects.equals(stored.terms(), status.terms()) || stored.generation() != status.generation()) {
-            return Step.working("Starting", "starting on executor/" + launch.terms().executor()).recording(status);
+            return Step.working(
+                            "Starting", "starting on executor/" + launch.terms().executor())
+                    .recording(status);
         }
         String after = Text.first(spec.after());
         if (!after.isEmpty() && !hasEnded(after)) {
             return Step.working("Queued", "waiting for testexecution/" + after + " to end");
         }
-        List<KubeObject> objects = Stream.concat(launch.inputs().stream().filter(this::isMissing), Stream.of(launch.job())).toList();
-        Change create = Change.inOrder(objects.stream().map(object -> Change.create(object.ownedBy(run))).toArray(Change[]::new));
+        List<KubeObject> objects = Stream.concat(
+                        launch.inputs().stream().filter(this::isMissing), Stream.of(launch.job()))
+                .toList();
+        Change create = Change.inOrder(objects.stream()
+                .map(object -> Change.create(object.ownedBy(run)))
+                .toArray(Change[]::new));
         for (KubeObject object : objects) {
             Optional<String> refusal = view.refusal(object.ref());
             if (refusal.filter(why -> why.contains("exceeded quota")).isPresent()) {
                 return Step.working("QuotaExceeded", refusal.get()).doing(create);
             } else if (refusal.isPresent()) {
-                return end(status, Verdict.failed("Refused", "its " + object.kind().name() + " was refused: " + refusal.get()));
+                return end(
+                        status,
+                        Verdict.failed("Refused", "its " + object.kind().name() + " was refused: " + refusal.get()));
             }
         }
         return Step.working("Starting", "starting on executor/" + launch.terms().executor())
@@ -108,13 +116,17 @@ final class Starting {
 
     private boolean hasEnded(String other) {
         return view.get(History.runsIn(run.namespace()), other)
-                .map(found -> History.executionOf(found).standing().over() || found.is("Failed") || found.uid().equals(run.uid()))
+                .map(found -> History.executionOf(found).standing().over()
+                        || found.is("Failed")
+                        || found.uid().equals(run.uid()))
                 .orElseGet(this::patienceIsOver);
     }
 
     /** Read directly, because a watch would take the right to list every Secret, and download every test's content. */
     private boolean isMissing(KubeObject input) {
-        return view.ask(new Query.Fetch(input.ref(), Duration.ZERO)).filter(found -> found.isOwnedBy(run)).isEmpty();
+        return view.ask(new Query.Fetch(input.ref(), Duration.ZERO))
+                .filter(found -> found.isOwnedBy(run))
+                .isEmpty();
     }
 
     private Step cannotRun(RunStatus status, CannotRun why) {
@@ -145,11 +157,13 @@ final class Starting {
 
     private Identity identity(int requestedNumber) {
         int number = announced ? stored.execution().number() : history.nextNumber();
-        return new Identity(Identity.idOf(run), run.namespace(), requestedNumber > 0 ? requestedNumber : number, run.created());
+        return new Identity(
+                Identity.idOf(run), run.namespace(), requestedNumber > 0 ? requestedNumber : number, run.created());
     }
 
     private RunStatus status(Execution execution, boolean muted, RunStatus.@Nullable Terms terms) {
-        Standing previous = announced ? stored.previousStatus() : history.previous().orElse(null);
+        Standing previous =
+                announced ? stored.previousStatus() : history.previous().orElse(null);
         return new RunStatus(execution.json(), previous, muted, run.generation(), null, terms);
     }
 }

@@ -36,7 +36,8 @@ public final class TestExecutionReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject run) {
-        return Findings.of(run, () -> Checks.of(run.spec(RunSpec.class), run.namespace()), () -> TemplateChecks.ofRequest(run));
+        return Findings.of(
+                run, () -> Checks.of(run.spec(RunSpec.class), run.namespace()), () -> TemplateChecks.ofRequest(run));
     }
 
     @Override
@@ -50,7 +51,10 @@ public final class TestExecutionReconciler implements Reconciler {
         if (execution.standing().over()) {
             return finishing.over(status);
         } else if (status.latestExecution() != null && !execution.id().equals(Identity.idOf(run))) {
-            return finishing.with(status, Verdict.of(Standing.ABORTED, "Abandoned", "another controller started it"), Optional.empty());
+            return finishing.with(
+                    status,
+                    Verdict.of(Standing.ABORTED, "Abandoned", "another controller started it"),
+                    Optional.empty());
         }
         Optional<KubeObject> job = jobOf(run, view);
         RunStatus.Terms terms = status.terms();
@@ -66,7 +70,10 @@ public final class TestExecutionReconciler implements Reconciler {
     @Override
     public boolean needsAgent(KubeObject run, View view) {
         try {
-            return isQueued(run) && Runs.recipe(run, new ViewCatalog(view, run.namespace())).content().remote();
+            return isQueued(run)
+                    && Runs.recipe(run, new ViewCatalog(view, run.namespace()))
+                            .content()
+                            .remote();
         } catch (CannotRun e) {
             return false;
         }

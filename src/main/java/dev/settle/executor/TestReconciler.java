@@ -30,7 +30,10 @@ public final class TestReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject test) {
-        return Findings.of(test, () -> Checks.of(test.spec(TestSpec.class), test.namespace()), () -> TemplateChecks.ofRequest(test));
+        return Findings.of(
+                test,
+                () -> Checks.of(test.spec(TestSpec.class), test.namespace()),
+                () -> TemplateChecks.ofRequest(test));
     }
 
     @Override

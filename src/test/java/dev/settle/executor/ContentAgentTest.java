@@ -74,7 +74,12 @@ class ContentAgentTest {
             {commit: SHORT}               | one
             """)
     void checksOutWhatIsNamed(String fields, String version) throws IOException {
-        checkOut(url, fields.replace("LAST", last).replace("FIRST", first).replace("SHORT", "'" + first.substring(0, 8) + "'"), Map.of());
+        checkOut(
+                url,
+                fields.replace("LAST", last)
+                        .replace("FIRST", first)
+                        .replace("SHORT", "'" + first.substring(0, 8) + "'"),
+                Map.of());
 
         assertThat(pod.resolve("data/repo/version")).hasContent(version);
     }
@@ -98,13 +103,16 @@ class ContentAgentTest {
             {workingDir: unit}  | has no unit
             """)
     void saysWhatTheRepositoryLacks(String fields, String why) {
-        assertThatThrownBy(() -> checkOut(url, fields, Map.of())).hasMessageStartingWith("cannot check out " + url).hasMessageContaining(why);
+        assertThatThrownBy(() -> checkOut(url, fields, Map.of()))
+                .hasMessageStartingWith("cannot check out " + url)
+                .hasMessageContaining(why);
     }
 
     @Test
     void logsInAndLeavesNoCredentialsBehind() throws IOException {
         repository.require(Credentials.basic("me", "hunter2"));
-        assertThat(checkOut(url, "{}", Map.of(ContentAgent.USERNAME, "me", ContentAgent.TOKEN, "hunter2\n"))).contains(last);
+        assertThat(checkOut(url, "{}", Map.of(ContentAgent.USERNAME, "me", ContentAgent.TOKEN, "hunter2\n")))
+                .contains(last);
         assertThat(checkOut(url.replace("//", "//me:hunter2@"), "{}", Map.of())).doesNotContain("hunter2");
         assertThat(Files.readString(pod.resolve("data/repo/.git/FETCH_HEAD"))).doesNotContain("hunter2");
         assertThatThrownBy(() -> checkOut(url.replace("//", "//me:wrong-one@"), "{}", Map.of()))
@@ -112,12 +120,14 @@ class ContentAgentTest {
                 .hasMessageNotContaining("wrong-one");
 
         repository.require("Bearer hunter2");
-        assertThat(checkOut(url, "{authType: header}", Map.of(ContentAgent.TOKEN, "hunter2"))).contains(last);
+        assertThat(checkOut(url, "{authType: header}", Map.of(ContentAgent.TOKEN, "hunter2")))
+                .contains(last);
     }
 
     @Test
     void goesThroughTheProxy() throws IOException {
-        assertThat(checkOut("http://git.example.test/repo.git", "{}", Map.of("HTTP_PROXY", server.url("")))).contains(last);
+        assertThat(checkOut("http://git.example.test/repo.git", "{}", Map.of("HTTP_PROXY", server.url(""))))
+                .contains(last);
     }
 
     @Test
@@ -125,8 +135,21 @@ class ContentAgentTest {
         char[] password = "password".toCharArray();
         Path file = pod.resolve("server.p12");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-genkeypair", "-alias", "git", "-keyalg", "EC",
-                        "-dname", "CN=git", "-ext", "san=ip:127.0.0.1", "-keystore", file.toString(), "-storepass", "password")
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-alias",
+                        "git",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=git",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        file.toString(),
+                        "-storepass",
+                        "password")
                 .start();
         assertThat(keytool.waitFor()).isZero();
         KeyStore store = KeyStore.getInstance(file.toFile(), password);
@@ -140,8 +163,11 @@ class ContentAgentTest {
         secure.start();
         try {
             String https = "https://127.0.0.1:" + secure.getAddress().getPort() + "/repo.git";
-            String pem = Base64.getMimeEncoder().encodeToString(store.getCertificate("git").getEncoded());
-            Files.writeString(Files.createDirectories(pod.resolve("etc/certs")).resolve("ca.crt"), "-----BEGIN CERTIFICATE-----\n" + pem + "\n-----END CERTIFICATE-----\n");
+            String pem = Base64.getMimeEncoder()
+                    .encodeToString(store.getCertificate("git").getEncoded());
+            Files.writeString(
+                    Files.createDirectories(pod.resolve("etc/certs")).resolve("ca.crt"),
+                    "-----BEGIN CERTIFICATE-----\n" + pem + "\n-----END CERTIFICATE-----\n");
 
             assertThatThrownBy(() -> checkOut(https, "{}", Map.of())).hasMessageContaining("SSL");
             assertThat(checkOut(https, "{certificateSecret: ca}", Map.of())).contains(last);
@@ -161,7 +187,13 @@ class ContentAgentTest {
     }
 
     private String checkOut(String uri, String fields, Map<String, String> environment) throws IOException {
-        return fetch(Json.bind(Json.object("type", "git", "repository", Samples.yaml(fields).put("uri", uri)), Content.class), environment);
+        return fetch(
+                Json.bind(
+                        Json.object(
+                                "type", "git",
+                                "repository", Samples.yaml(fields).put("uri", uri)),
+                        Content.class),
+                environment);
     }
 
     private String fetch(Content content, Map<String, String> environment) throws IOException {

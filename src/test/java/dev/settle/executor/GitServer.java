@@ -23,7 +23,10 @@ final class GitServer implements HttpHandler, AutoCloseable {
 
     GitServer(Path folder) throws GitAPIException {
         this.folder = folder;
-        this.git = Git.init().setDirectory(folder.toFile()).setInitialBranch("main").call();
+        this.git = Git.init()
+                .setDirectory(folder.toFile())
+                .setInitialBranch("main")
+                .call();
     }
 
     /** Returns the commit's id. */
@@ -48,7 +51,8 @@ final class GitServer implements HttpHandler, AutoCloseable {
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
-        if (authorization != null && !authorization.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+        if (authorization != null
+                && !authorization.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"git\"");
             FileServer.answer(exchange, 401, new byte[0]);
             return;
@@ -64,10 +68,14 @@ final class GitServer implements HttpHandler, AutoCloseable {
                 pack.sendAdvertisedRefs(new RefAdvertiser.PacketLineOutRefAdvertiser(lines));
             } else {
                 InputStream body = exchange.getRequestBody();
-                pack.upload(exchange.getRequestHeaders().containsKey("Content-Encoding") ? new GZIPInputStream(body) : body, answer, null);
+                pack.upload(
+                        exchange.getRequestHeaders().containsKey("Content-Encoding") ? new GZIPInputStream(body) : body,
+                        answer,
+                        null);
             }
         }
-        exchange.getResponseHeaders().set("Content-Type", "application/x-git-upload-pack-" + (listing ? "advertisement" : "result"));
+        exchange.getResponseHeaders()
+                .set("Content-Type", "application/x-git-upload-pack-" + (listing ? "advertisement" : "result"));
         FileServer.answer(exchange, 200, answer.toByteArray());
         exchange.close();
     }

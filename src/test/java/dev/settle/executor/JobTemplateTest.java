@@ -68,7 +68,8 @@ class JobTemplateTest {
 
         assertThat(pod(launch).path("nodeSelector")).isEqualTo(yaml("pool: tests"));
         assertThat(pod(launch).at("/tolerations/0/key").asText()).isEqualTo("tests");
-        assertThat(launch.job().text("/spec/template/metadata/annotations/mesh")).isEqualTo("off");
+        assertThat(launch.job().text("/spec/template/metadata/annotations/mesh"))
+                .isEqualTo("off");
         assertThat(pod(launch).path("containers")).hasSize(1);
         assertThat(container(launch).at("/resources/requests/memory").asText()).isEqualTo("64Mi");
         assertThat(container(launch).path("env").findValuesAsText("name")).contains("EXTRA", "RUNNER_DATADIR");
@@ -87,18 +88,24 @@ class JobTemplateTest {
                 """);
 
         assertThat(pod(launch).has("terminationGracePeriodSeconds")).isFalse();
-        assertThat(Json.items(pod(launch).path("volumes"))).containsExactly(yaml("{name: data-volume, persistentVolumeClaim: {claimName: big}}"));
+        assertThat(Json.items(pod(launch).path("volumes")))
+                .containsExactly(yaml("{name: data-volume, persistentVolumeClaim: {claimName: big}}"));
         assertThat(container(launch).path("volumeMounts")).isEmpty();
     }
 
     @Test
     void aWholeTemplateGetsTheContentAndTheTestsContainerComesFirst() {
-        Launch launch = whole("{content: {type: string, data: ls}, executionRequest: {args: ['a: \"b\"'], activeDeadlineSeconds: 60}}");
+        Launch launch = whole(
+                "{content: {type: string, data: ls}, executionRequest: {args: ['a: \"b\"'], activeDeadlineSeconds: 60}}");
 
         assertThat(pod(launch).path("serviceAccountName").asText()).isEqualTo("tester");
-        assertThat(Json.items(pod(launch).path("containers"))).extracting(found -> found.path("name").asText()).containsExactly(RUN.id(), "helper");
+        assertThat(Json.items(pod(launch).path("containers")))
+                .extracting(found -> found.path("name").asText())
+                .containsExactly(RUN.id(), "helper");
         assertThat(words(container(launch).path("args"))).containsExactly("a: \"b\"");
-        assertThat(entry(container(launch).path("volumeMounts"), "mountPath", "/data/test-content").isObject()).isTrue();
+        assertThat(entry(container(launch).path("volumeMounts"), "mountPath", "/data/test-content")
+                        .isObject())
+                .isTrue();
         assertThat(pod(launch).has("initContainers")).isFalse();
         assertThat(pod(launch).path("activeDeadlineSeconds").asInt()).isEqualTo(60);
         assertThat(launch.job().annotation("for")).hasValue("smoke");
@@ -108,7 +115,8 @@ class JobTemplateTest {
 
     @Test
     void theInitContainerOfAWholeTemplateBecomesTheAgent() {
-        JsonNode first = pod(whole("content: {type: file-uri, uri: 'https://files.example.test/a'}")).path("initContainers");
+        JsonNode first = pod(whole("content: {type: file-uri, uri: 'https://files.example.test/a'}"))
+                .path("initContainers");
 
         assertThat(first).hasSize(1);
         assertThat(first.get(0).has("command")).isFalse();
@@ -117,15 +125,24 @@ class JobTemplateTest {
 
     @Test
     void aReferenceWinsOverTheExecutorsTemplateIfItsTypeFits() {
-        KubeObject executor = Samples.object(Kinds.EXECUTOR, "shell", yaml(CONTAINER).put("job_template", WHOLE));
+        KubeObject executor =
+                Samples.object(Kinds.EXECUTOR, "shell", yaml(CONTAINER).put("job_template", WHOLE));
         KubeObject test = Samples.test("executionRequest: {jobTemplateReference: other}");
         KubeObject run = Samples.run("run", "{}");
         String body = WHOLE.replace("tester", "referred");
 
-        Launch launch = Samples.launch(run, executor, test, Samples.object(Kinds.TEMPLATE, "other", Json.object("type", "container", "body", body)));
+        Launch launch = Samples.launch(
+                run,
+                executor,
+                test,
+                Samples.object(Kinds.TEMPLATE, "other", Json.object("type", "container", "body", body)));
 
         assertThat(pod(launch).path("serviceAccountName").asText()).isEqualTo("referred");
-        assertThatThrownBy(() -> Samples.launch(run, executor, test, Samples.object(Kinds.TEMPLATE, "other", Json.object("type", "job", "body", body))))
+        assertThatThrownBy(() -> Samples.launch(
+                        run,
+                        executor,
+                        test,
+                        Samples.object(Kinds.TEMPLATE, "other", Json.object("type", "job", "body", body))))
                 .hasMessageContaining("template/other has the type \"job\"");
         assertThatThrownBy(() -> Samples.launch(run, executor, test)).hasMessageContaining("no Template named other");
     }
@@ -156,7 +173,8 @@ class JobTemplateTest {
     }
 
     private static Launch whole(String test) {
-        KubeObject executor = Samples.object(Kinds.EXECUTOR, "shell", yaml(CONTAINER).put("job_template", WHOLE));
+        KubeObject executor =
+                Samples.object(Kinds.EXECUTOR, "shell", yaml(CONTAINER).put("job_template", WHOLE));
         return Samples.launch(Samples.run("run", "{}"), executor, Samples.test(test));
     }
 }

@@ -74,7 +74,9 @@ class ReadinessTest {
     void aRunCannotNameATestOfAnotherNamespace() {
         KubeObject run = Samples.object(Kinds.RUN, "run", yaml("test: {name: smoke, namespace: other}"));
 
-        assertThat(new TestExecutionReconciler().check(run)).extracting(Problem::path).containsExactly("spec.test.namespace");
+        assertThat(new TestExecutionReconciler().check(run))
+                .extracting(Problem::path)
+                .containsExactly("spec.test.namespace");
     }
 
     @Test
@@ -83,20 +85,27 @@ class ReadinessTest {
         KubeObject second = Samples.object(Kinds.EXECUTOR, "other", yaml("{image: i, types: [more, sh/test]}"));
         TableView view = new TableView().with(first, second);
 
-        assertThat(List.of(executors.reconcile(first, view), executors.reconcile(second, view), tests.reconcile(test("{}"), view)))
+        assertThat(List.of(
+                        executors.reconcile(first, view),
+                        executors.reconcile(second, view),
+                        tests.reconcile(test("{}"), view)))
                 .allSatisfy(step -> assertThat(step.outcome()).isInstanceOf(Outcome.Failed.class))
                 .allSatisfy(step -> assertThat(step.outcome().reason()).isEqualTo("TypeClaimedTwice"));
         view.without(second.ref());
         assertThat(executors.reconcile(first, view).outcome()).isEqualTo(new Outcome.Settled("Ready", "runs sh/test"));
-        assertThat(tests.reconcile(test("{}"), view).outcome()).isEqualTo(new Outcome.Settled("Ready", "can run on executor/shell"));
+        assertThat(tests.reconcile(test("{}"), view).outcome())
+                .isEqualTo(new Outcome.Settled("Ready", "can run on executor/shell"));
     }
 
     @Test
     void aTypeMustMatchExactlyAndTheExecutorsSeenAreNamed() {
-        Outcome outcome = tests.reconcile(test("{type: SH/test}"), new TableView().with(executor(CONTAINER))).outcome();
+        Outcome outcome = tests.reconcile(test("{type: SH/test}"), new TableView().with(executor(CONTAINER)))
+                .outcome();
 
-        assertThat(outcome).isEqualTo(new Outcome.Failed(
-                "ExecutorNotFound", "no Executor in namespace ci lists the type SH/test; those seen are shell"));
+        assertThat(outcome)
+                .isEqualTo(new Outcome.Failed(
+                        "ExecutorNotFound",
+                        "no Executor in namespace ci lists the type SH/test; those seen are shell"));
     }
 
     @Test

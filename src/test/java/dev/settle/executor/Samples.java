@@ -18,13 +18,17 @@ import java.util.List;
 final class Samples {
     static final String NAMESPACE = "ci";
     static final Identity RUN = Identity.sample(NAMESPACE);
-    static final String CONTAINER = "{executor_type: container, image: 'busybox:1.37', command: [sh], types: [sh/test]}";
+    static final String CONTAINER =
+            "{executor_type: container, image: 'busybox:1.37', command: [sh], types: [sh/test]}";
     static final String RUNNER = "{image: runner, command: [mvn], args: ['<goalName>'], types: [sh/test]}";
 
     private Samples() {}
 
     static ObjectNode yaml(String text) {
-        return (ObjectNode) Manifests.parse("value:\n" + text.indent(2), "sample").get(0).json().get("value");
+        return (ObjectNode) Manifests.parse("value:\n" + text.indent(2), "sample")
+                .get(0)
+                .json()
+                .get("value");
     }
 
     static KubeObject object(Kind kind, String name, JsonNode spec) {
@@ -48,7 +52,8 @@ final class Samples {
     }
 
     static KubeObject run(String name, String request) {
-        return object(Kinds.RUN, name, Json.object("test", Json.object("name", "smoke"), "executionRequest", yaml(request)));
+        return object(
+                Kinds.RUN, name, Json.object("test", Json.object("name", "smoke"), "executionRequest", yaml(request)));
     }
 
     static Catalog catalog(KubeObject... objects) {

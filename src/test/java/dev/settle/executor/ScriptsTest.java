@@ -37,21 +37,36 @@ class ScriptsTest {
             true  | exit 0          | echo test              | ''                | 1 | ''            | preRunScript ended the shell before the command ran
             true  | ''              | exit 3                 | exit 0            | 3 | ''            | ''
             """)
-    void runsTheCommandBetweenTheScripts(boolean sourced, String pre, String test, String post, int code, String output, String message)
+    void runsTheCommandBetweenTheScripts(
+            boolean sourced, String pre, String test, String post, int code, String output, String message)
             throws IOException, InterruptedException {
-        JsonNode request = Json.object("sourceScripts", sourced, "preRunScript", pre, "postRunScript", post, "args", List.of("-c", test, "name", "a  b;*"));
-        Launch launch = Samples.launch(Samples.run("run", "{}"), Samples.executor(Samples.CONTAINER), Samples.test(Json.object("executionRequest", request)));
+        JsonNode request = Json.object(
+                "sourceScripts", sourced,
+                "preRunScript", pre,
+                "postRunScript", post,
+                "args", List.of("-c", test, "name", "a  b;*"));
+        Launch launch = Samples.launch(
+                Samples.run("run", "{}"),
+                Samples.executor(Samples.CONTAINER),
+                Samples.test(Json.object("executionRequest", request)));
         Path said = Files.createFile(data.resolve("termination-log"));
-        for (Map.Entry<String, String> file : Json.strings(launch.inputs().get(0).at("/data")).entrySet()) {
+        for (Map.Entry<String, String> file :
+                Json.strings(launch.inputs().get(0).at("/data")).entrySet()) {
             Path written = Files.writeString(data.resolve(file.getKey()), moved(file.getValue()));
             Files.setPosixFilePermissions(written, PosixFilePermissions.fromString("r-xr-xr-x"));
         }
-        List<String> command = new ArrayList<>(Samples.words(Samples.container(launch).path("command")));
+        List<String> command =
+                new ArrayList<>(Samples.words(Samples.container(launch).path("command")));
         command.addAll(Samples.words(Samples.container(launch).path("args")));
 
-        Process shell = new ProcessBuilder(command.stream().map(this::moved).toList()).redirectErrorStream(true).start();
+        Process shell = new ProcessBuilder(command.stream().map(this::moved).toList())
+                .redirectErrorStream(true)
+                .start();
 
-        assertThat(new String(shell.getInputStream().readAllBytes(), StandardCharsets.UTF_8).replace('\n', ' ').strip()).isEqualTo(output);
+        assertThat(new String(shell.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+                        .replace('\n', ' ')
+                        .strip())
+                .isEqualTo(output);
         assertThat(shell.waitFor()).isEqualTo(code);
         assertThat(Files.readString(said).strip()).isEqualTo(message.isEmpty() ? "" : "script failed: " + message);
     }

@@ -52,7 +52,8 @@ final class Stage {
     }
 
     private void created(KubeObject object) {
-        KubeObject stored = object.withMetadata("uid", "uid-" + object.name()).withMetadata("creationTimestamp", view.now());
+        KubeObject stored =
+                object.withMetadata("uid", "uid-" + object.name()).withMetadata("creationTimestamp", view.now());
         view.with(stored);
         job = stored.kind().equals(Kind.JOB) ? stored : job;
     }
@@ -65,7 +66,12 @@ final class Stage {
     KubeObject pod(String status, String log, Mask mask) {
         ObjectNode json = Samples.yaml(status.replace("MAIN", id)).put("startTime", TableView.START.toString());
         List<JsonNode> containers = Json.items(json.path("containerStatuses"));
-        KubeObject pod = KubeObject.of(Kind.POD.ref("ci", "pod"), "status", json, "spec", Json.object("containers", containers.isEmpty() ? List.of(Json.object("name", id)) : containers))
+        KubeObject pod = KubeObject.of(
+                        Kind.POD.ref("ci", "pod"),
+                        "status",
+                        json,
+                        "spec",
+                        Json.object("containers", containers.isEmpty() ? List.of(Json.object("name", id)) : containers))
                 .withMetadata("uid", "pod")
                 .withMetadata("creationTimestamp", TableView.START)
                 .ownedBy(job);
@@ -85,8 +91,14 @@ final class Stage {
     }
 
     void jobHas(String condition, String reason) {
-        job = job.with("status", Json.object("conditions", List.of(Json.object(
-                "type", condition, "status", "True", "reason", reason, "lastTransitionTime", view.now()))));
+        job = job.with(
+                "status",
+                Json.object(
+                        "conditions", List.of(Json.object(
+                                "type", condition,
+                                "status", "True",
+                                "reason", reason,
+                                "lastTransitionTime", view.now()))));
         view.with(job);
     }
 

@@ -32,7 +32,10 @@ class TestExecutionReconcilerTest {
         assertThat(first.changes()).isEmpty();
         assertThat(stage.status().latestExecution().path("labels")).isEqualTo(Json.object("team", "web"));
         assertThat(stage.status().disableWebhooks()).isTrue();
-        assertThat(described(second)).singleElement().asString().matches("create configmap/.*, then create job/" + stage.id);
+        assertThat(described(second))
+                .singleElement()
+                .asString()
+                .matches("create configmap/.*, then create job/" + stage.id);
     }
 
     @Test
@@ -75,7 +78,11 @@ class TestExecutionReconcilerTest {
         stage.pass();
 
         stage.view.refusing(Kind.JOB.ref("ci", stage.id), "exceeded quota: jobs");
-        assertThat(new TestExecutionReconciler().reconcile(stage.run, stage.view).outcome().reason()).isEqualTo("QuotaExceeded");
+        assertThat(new TestExecutionReconciler()
+                        .reconcile(stage.run, stage.view)
+                        .outcome()
+                        .reason())
+                .isEqualTo("QuotaExceeded");
         stage.view.refusing(Kind.JOB.ref("ci", stage.id), "denied by policy");
         assertThat(stage.verdict()).isEqualTo("failed Refused");
     }
@@ -83,7 +90,10 @@ class TestExecutionReconcilerTest {
     @Test
     void aSidecarIsStoppedOnlyOnceTheVerdictIsStored() {
         Stage stage = Stage.running(CONTAINER, "{}");
-        stage.pod("{phase: Running, containerStatuses: [{name: MAIN, state: {terminated: {exitCode: 0}}}, {name: proxy, state: {running: {}}}]}", "", Mask.NONE);
+        stage.pod(
+                "{phase: Running, containerStatuses: [{name: MAIN, state: {terminated: {exitCode: 0}}}, {name: proxy, state: {running: {}}}]}",
+                "",
+                Mask.NONE);
 
         Step judged = stage.pass();
         Step cleared = stage.pass();
@@ -104,7 +114,11 @@ class TestExecutionReconcilerTest {
         }
 
         assertThat(kept.pass().changes()).isEmpty();
-        assertThat(((Change.Patch) expiring.pass().changes().get(0)).body().at("/spec/ttlSecondsAfterFinished").asInt(-1)).isZero();
+        assertThat(((Change.Patch) expiring.pass().changes().get(0))
+                        .body()
+                        .at("/spec/ttlSecondsAfterFinished")
+                        .asInt(-1))
+                .isZero();
     }
 
     @Test
@@ -113,7 +127,8 @@ class TestExecutionReconcilerTest {
         Stage ended = Stage.running(CONTAINER, "{}");
         running.pod("{phase: Running, containerStatuses: [{name: MAIN, state: {running: {}}}]}", "so far", Mask.NONE);
         ended.exits(0, "");
-        List.of(running, ended).forEach(stage -> stage.run = stage.run.withAnnotations(Map.of(Requests.CANCEL, "enough")));
+        List.of(running, ended)
+                .forEach(stage -> stage.run = stage.run.withAnnotations(Map.of(Requests.CANCEL, "enough")));
 
         assertThat(running.verdict()).isEqualTo("aborted Cancelled");
         assertThat(running.status().execution().output()).isEqualTo("so far");
@@ -157,9 +172,13 @@ class TestExecutionReconcilerTest {
         Stage stage = new Stage(CONTAINER, "{}");
         KubeObject run = stage.run;
 
-        stage.run = run.with("status", Samples.yaml("{generation: 1, latestExecution: {id: old, executionResult: {status: passed}}}"));
+        stage.run = run.with(
+                "status",
+                Samples.yaml("{generation: 1, latestExecution: {id: old, executionResult: {status: passed}}}"));
         assertThat(stage.pass().outcome()).isInstanceOf(Outcome.Settled.class);
-        stage.run = run.with("status", Samples.yaml("{generation: 1, latestExecution: {id: old, executionResult: {status: running}}}"));
+        stage.run = run.with(
+                "status",
+                Samples.yaml("{generation: 1, latestExecution: {id: old, executionResult: {status: running}}}"));
         assertThat(stage.verdict()).isEqualTo("aborted Abandoned");
         assertThat(stage.job).isNull();
     }
@@ -196,7 +215,8 @@ class TestExecutionReconcilerTest {
     void carriesOnFromTheTestsOwnStatusAndHasNoPreviousVerdictWithoutOne() {
         Stage first = new Stage(CONTAINER, "{}");
         Stage migrated = new Stage(CONTAINER, "{}");
-        migrated.view.with(Samples.test("{}").with("status", Samples.yaml("latestExecution: {number: 41, status: failed}")));
+        migrated.view.with(
+                Samples.test("{}").with("status", Samples.yaml("latestExecution: {number: 41, status: failed}")));
         first.pass();
         migrated.pass();
 
@@ -208,7 +228,10 @@ class TestExecutionReconcilerTest {
     @Test
     void leavesALaterRunInTheTestsStatus() {
         Stage stage = Stage.running(CONTAINER, "{}");
-        stage.view.with(Samples.test("{}").with("status", Json.object("latestExecution", Json.object("id", "later", "startTime", START.plusSeconds(1)))));
+        stage.view.with(Samples.test("{}")
+                .with(
+                        "status",
+                        Json.object("latestExecution", Json.object("id", "later", "startTime", START.plusSeconds(1)))));
         stage.exits(0, "");
 
         assertThat(stage.pass().outcome()).isInstanceOf(Outcome.Settled.class);
@@ -217,29 +240,43 @@ class TestExecutionReconcilerTest {
     @Test
     void startingDeletesOldRunsOfTheTestBeyondTen() {
         Stage stage = new Stage(CONTAINER, "{}");
-        IntStream.range(0, 12).forEach(i -> stage.view.with(finished("old-" + i, "smoke", i, "passed", START.minusSeconds(3600 - i))));
+        IntStream.range(0, 12)
+                .forEach(
+                        i -> stage.view.with(finished("old-" + i, "smoke", i, "passed", START.minusSeconds(3600 - i))));
         stage.view.with(finished("named", "smoke", 1, "passed", Instant.EPOCH).withMetadata("labels", Map.of()));
         stage.pass();
 
-        assertThat(described(stage.pass())).containsExactlyInAnyOrder("create job/" + stage.id, "delete testexecution/old-0", "delete testexecution/old-1");
+        assertThat(described(stage.pass()))
+                .containsExactlyInAnyOrder(
+                        "create job/" + stage.id, "delete testexecution/old-0", "delete testexecution/old-1");
     }
 
     @Test
     void aNamespaceKeepsAThousandRunsAndAnyThatJustEnded() {
         List<KubeObject> runs = IntStream.range(0, 1003)
-                .mapToObj(i -> Retention.in("ci").fields().trim(finished("run-" + i, "test-" + i, 1, "passed", START.plusMillis(1000L * i))))
+                .mapToObj(i -> Retention.in("ci")
+                        .fields()
+                        .trim(finished("run-" + i, "test-" + i, 1, "passed", START.plusMillis(1000L * i))))
                 .toList();
 
-        assertThat(Retention.surplus(runs, START.plusSeconds(7200))).extracting(KubeObject::name).containsExactly("run-2", "run-1", "run-0");
+        assertThat(Retention.surplus(runs, START.plusSeconds(7200)))
+                .extracting(KubeObject::name)
+                .containsExactly("run-2", "run-1", "run-0");
         assertThat(Retention.surplus(runs, START.plusSeconds(599))).isEmpty();
     }
 
     private static KubeObject finished(String name, String test, int number, String standing, Instant end) {
         return Samples.object(Kinds.RUN, name, Json.object("test", Json.object("name", test)))
                 .withLabels(Map.of(Runs.RUN_ID, "x"))
-                .with("status", Json.object(
-                        "conditions", List.of(Json.object("type", "Complete", "status", "True")),
-                        "latestExecution", Json.object("number", number, "endTime", end, "executionResult", Json.object("status", standing))));
+                .with(
+                        "status",
+                        Json.object(
+                                "conditions", List.of(Json.object("type", "Complete", "status", "True")),
+                                "latestExecution",
+                                        Json.object(
+                                                "number", number,
+                                                "endTime", end,
+                                                "executionResult", Json.object("status", standing))));
     }
 
     private static List<String> described(Step step) {

@@ -54,7 +54,8 @@ class TestJobTest {
         Launch launch = launch(
                 run("run", "{image: third, variables: {B: {value: run}}}"),
                 executor(CONTAINER),
-                test("executionRequest: {image: second, command: [bash], variables: {A: {value: test}, B: {value: test}}}"));
+                test(
+                        "executionRequest: {image: second, command: [bash], variables: {A: {value: test}, B: {value: test}}}"));
 
         assertThat(container(launch).path("image").asText()).isEqualTo("third");
         assertThat(words(container(launch).path("command"))).containsExactly("bash");
@@ -66,8 +67,11 @@ class TestJobTest {
     void usesTheExecutorsPullSecretsUnlessTheTestHasItsOwn() {
         String executor = "{image: i, types: [sh/test], imagePullSecrets: [{name: shared}]}";
 
-        assertThat(pod(launch(executor, "{}")).findValue("imagePullSecrets").findValuesAsText("name")).containsExactly("shared");
-        assertThat(pod(launch(executor, "executionRequest: {imagePullSecrets: [{name: own}]}")).path("imagePullSecrets").findValuesAsText("name"))
+        assertThat(pod(launch(executor, "{}")).findValue("imagePullSecrets").findValuesAsText("name"))
+                .containsExactly("shared");
+        assertThat(pod(launch(executor, "executionRequest: {imagePullSecrets: [{name: own}]}"))
+                        .path("imagePullSecrets")
+                        .findValuesAsText("name"))
                 .containsExactly("own");
     }
 
@@ -77,14 +81,17 @@ class TestJobTest {
         String script = "echo one line of a long test that goes on for some time\n".repeat(3000);
         KubeObject test = test(Json.object("content", Json.object("type", "string", "data", script)));
 
-        Launch launch = launch(run("run", "{}"), executor("{image: i, types: [sh/test], executor_type: " + type + "}"), test);
+        Launch launch =
+                launch(run("run", "{}"), executor("{image: i, types: [sh/test], executor_type: " + type + "}"), test);
 
         assertThat(Json.text(launch.job()).length()).isLessThan(4000);
         assertThat(pod(launch).has("initContainers")).isFalse();
         KubeObject files = launch.inputs().get(0);
         assertThat(files.text("/data/test-content")).isEqualTo(script);
         JsonNode mount = entry(container(launch).path("volumeMounts"), "mountPath", "/data/test-content");
-        assertThat(entry(pod(launch).path("volumes"), "name", mount.path("name").asText()).at("/configMap/name").asText())
+        assertThat(entry(pod(launch).path("volumes"), "name", mount.path("name").asText())
+                        .at("/configMap/name")
+                        .asText())
                 .isEqualTo(files.name());
     }
 
@@ -104,12 +111,14 @@ class TestJobTest {
 
     @Test
     void anInlineSecretIsOnlyInTheRunsSecret() {
-        Launch launch = launch(RUNNER, "executionRequest: {variables: {TOKEN: {type: secret, value: hunter2, valueFrom: {}}}}");
+        Launch launch =
+                launch(RUNNER, "executionRequest: {variables: {TOKEN: {type: secret, value: hunter2, valueFrom: {}}}}");
 
         assertThat(Json.text(launch.job()) + Json.text(launch.terms())).doesNotContain("hunter2");
         assertThat(launch.inputs().get(0).text("/stringData/TOKEN")).isEqualTo("hunter2");
         for (String name : new String[] {"TOKEN", "RUNNER_SECRET_VAR_TOKEN", "RUNNER_SECRET_ENV1"}) {
-            assertThat(variable(launch, name).at("/valueFrom/secretKeyRef/name").asText()).isEqualTo(launch.inputs().get(0).name());
+            assertThat(variable(launch, name).at("/valueFrom/secretKeyRef/name").asText())
+                    .isEqualTo(launch.inputs().get(0).name());
         }
         assertThat(launch.terms().secrets()).containsExactly(new SecretUse(RUN.secretName(), "TOKEN"));
     }
@@ -132,18 +141,27 @@ class TestJobTest {
         assertThat(variable(launch, "OLD").path("value").asText()).isEqualTo("plain");
         assertThat(variable(launch, "KEY").at("/valueFrom/secretKeyRef")).isEqualTo(yaml("{name: keys, key: KEY}"));
         assertThat(variable(launch, "PRICE").path("value").asText()).isEqualTo("$$(A) $$$$");
-        assertThat(variable(launch, "RUNNER_CONFIGMAP_VAR_MODE").path("valueFrom")).isEqualTo(variable(launch, "MODE").path("valueFrom"));
-        assertThat(container(launch).at("/envFrom/0/configMapRef/name").asText()).isEqualTo("both");
-        assertThat(container(launch).path("volumeMounts").findValuesAsText("name")).hasSize(3).doesNotHaveDuplicates();
+        assertThat(variable(launch, "RUNNER_CONFIGMAP_VAR_MODE").path("valueFrom"))
+                .isEqualTo(variable(launch, "MODE").path("valueFrom"));
+        assertThat(container(launch).at("/envFrom/0/configMapRef/name").asText())
+                .isEqualTo("both");
+        assertThat(container(launch).path("volumeMounts").findValuesAsText("name"))
+                .hasSize(3)
+                .doesNotHaveDuplicates();
         assertThat(launch.terms().secrets()).containsExactly(new SecretUse("keys", "KEY"), new SecretUse("both", null));
     }
 
     @Test
     void aRunnerIsToldTheKeysThatAreMappedToVariables() {
-        KubeObject secret = KubeObject.of(Kind.SECRET.ref("ci", "keys"), "data", Map.of("A", "c2VjcmV0", "B", "c2VjcmV0"));
-        KubeObject test = test("executionRequest: {envSecrets: [{reference: {name: keys}, mapToVariables: true}], variables: {B: {value: own}}}");
+        KubeObject secret =
+                KubeObject.of(Kind.SECRET.ref("ci", "keys"), "data", Map.of("A", "c2VjcmV0", "B", "c2VjcmV0"));
+        KubeObject test = test(
+                "executionRequest: {envSecrets: [{reference: {name: keys}, mapToVariables: true}], variables: {B: {value: own}}}");
 
-        JsonNode variables = Json.parse(container(launch(run("run", "{}"), executor(RUNNER), test, secret)).at("/command/1").asText()).path("variables");
+        JsonNode variables = Json.parse(container(launch(run("run", "{}"), executor(RUNNER), test, secret))
+                        .at("/command/1")
+                        .asText())
+                .path("variables");
 
         assertThat(variables).isEqualTo(yaml("""
                 A: {name: A, type: secret, secretRef: {name: keys, key: A}}
@@ -153,42 +171,59 @@ class TestJobTest {
 
     @Test
     void theAgentFetchesGitContentWithOnlyTheVariablesItNeeds() {
-        Launch launch = launch(CONTAINER, GIT.formatted(", workingDir: e2e, tokenSecret: {name: git, key: token}")
-                + "\nexecutionRequest: {variables: {OTHER: {type: secret, value: abcd}}}");
+        Launch launch = launch(
+                CONTAINER,
+                GIT.formatted(", workingDir: e2e, tokenSecret: {name: git, key: token}")
+                        + "\nexecutionRequest: {variables: {OTHER: {type: secret, value: abcd}}}");
 
         JsonNode fetcher = pod(launch).at("/initContainers/0");
         assertThat(fetcher.path("image").asText()).isEqualTo("example.test/settle:1");
         assertThat(words(fetcher.path("args"))).containsExactly("agent", "test-content");
-        assertThat(Json.items(fetcher.path("env"))).extracting(entry -> entry.path("name").asText())
+        assertThat(Json.items(fetcher.path("env")))
+                .extracting(entry -> entry.path("name").asText())
                 .containsExactly("RUNNER_GITTOKEN", "SETTLE_REQUEST");
         assertThat(container(launch).path("workingDir").asText()).isEqualTo("/data/repo/e2e");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"false | '' | ''", "true | '' | /data/repo", "true | ', workingDir: /src' | /src"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"false | '' | ''", "true | '' | /data/repo", "true | ', workingDir: /src' | /src"})
     void findsTheWorkingDirectory(boolean useDataDir, String repository, String expected) {
-        String executor = "{executor_type: container, image: i, types: [sh/test], useDataDirAsWorkingDir: " + useDataDir + "}";
+        String executor =
+                "{executor_type: container, image: i, types: [sh/test], useDataDirAsWorkingDir: " + useDataDir + "}";
 
-        assertThat(container(launch(executor, GIT.formatted(repository))).path("workingDir").asText()).isEqualTo(expected);
+        assertThat(container(launch(executor, GIT.formatted(repository)))
+                        .path("workingDir")
+                        .asText())
+                .isEqualTo(expected);
     }
 
     @Test
     void aUrlsCredentialsStayOutOfTheExecution() {
         KubeObject test = test("content: {type: file-uri, uri: 'https://me:hunter2@files.example.test/a.js?sig=abcd'}");
 
-        JsonNode execution = Runs.recipe(run("run", "{}"), Samples.catalog(executor(CONTAINER), test)).execution(RUN).json();
+        JsonNode execution = Runs.recipe(run("run", "{}"), Samples.catalog(executor(CONTAINER), test))
+                .execution(RUN)
+                .json();
 
         assertThat(execution.at("/content/uri").asText()).isEqualTo("https://files.example.test/a.js");
     }
 
     @Test
     void aTestSourceFillsInWhatTheTestLeavesOut() {
-        KubeObject source = Samples.object(Kinds.SOURCE, "main", yaml("{type: git, repository: {uri: 'https://git.example.test/a', branch: main}}"));
+        KubeObject source = Samples.object(
+                Kinds.SOURCE,
+                "main",
+                yaml("{type: git, repository: {uri: 'https://git.example.test/a', branch: main}}"));
         KubeObject test = test("{source: main, content: {repository: {branch: next}}}");
 
-        JsonNode fetcher = pod(launch(run("run", "{}"), executor(CONTAINER), test, source)).at("/initContainers/0");
+        JsonNode fetcher =
+                pod(launch(run("run", "{}"), executor(CONTAINER), test, source)).at("/initContainers/0");
 
-        JsonNode order = Json.parse(entry(fetcher.path("env"), "name", "SETTLE_REQUEST").path("value").asText());
+        JsonNode order = Json.parse(entry(fetcher.path("env"), "name", "SETTLE_REQUEST")
+                .path("value")
+                .asText());
         assertThat(order.path("url").asText()).isEqualTo("https://git.example.test/a");
         assertThat(order.path("branch").asText()).isEqualTo("next");
     }
@@ -196,14 +231,20 @@ class TestJobTest {
     @Test
     void labelsTheJobButNotWithAGitOpsToolsLabels() {
         KubeObject test = test("{type: K6/Script_v2.js}")
-                .withLabels(Map.of("team", "web", "app.kubernetes.io/instance", "app", "kustomize.toolkit.fluxcd.io/name", "x"));
+                .withLabels(Map.of(
+                        "team", "web", "app.kubernetes.io/instance", "app", "kustomize.toolkit.fluxcd.io/name", "x"));
 
         Launch launch = launch(run("run", "{}"), executor("{image: i, types: [K6/Script_v2.js]}"), test);
 
         Map<String, String> expected = Map.of(
-                "team", "web", "test-name", "smoke", "executor", "shell", "test-type", "k6-script-v2", KubeObject.MANAGED_BY, "settle");
+                "team", "web",
+                "test-name", "smoke",
+                "executor", "shell",
+                "test-type", "k6-script-v2",
+                KubeObject.MANAGED_BY, "settle");
         assertThat(launch.job().labels()).isEqualTo(expected);
-        assertThat(Json.strings(launch.job().at("/spec/template/metadata/labels"))).isEqualTo(expected);
+        assertThat(Json.strings(launch.job().at("/spec/template/metadata/labels")))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -211,7 +252,8 @@ class TestJobTest {
         Launch launch = launch(CONTAINER, "executionRequest: {activeDeadlineSeconds: 180}");
 
         assertThat(pod(launch).path("activeDeadlineSeconds").asInt()).isEqualTo(180);
-        assertThat(pod(launch(CONTAINER, "{}")).path("activeDeadlineSeconds").asInt()).isEqualTo(86_400);
+        assertThat(pod(launch(CONTAINER, "{}")).path("activeDeadlineSeconds").asInt())
+                .isEqualTo(86_400);
         assertThat(launch.job().at("/spec").has("ttlSecondsAfterFinished")).isFalse();
     }
 
@@ -219,10 +261,13 @@ class TestJobTest {
     void refusesWhatCouldNeverStart() {
         String huge = "x".repeat(140_000);
 
-        assertThatThrownBy(() -> launch(CONTAINER, "executionRequest: {variables: {A: {value: " + huge + "}}}")).hasMessageContaining("128 KiB");
-        assertThatThrownBy(() -> launch(RUNNER, "executionRequest: {variablesFile: " + huge + "}")).hasMessageContaining("128 KiB");
+        assertThatThrownBy(() -> launch(CONTAINER, "executionRequest: {variables: {A: {value: " + huge + "}}}"))
+                .hasMessageContaining("128 KiB");
+        assertThatThrownBy(() -> launch(RUNNER, "executionRequest: {variablesFile: " + huge + "}"))
+                .hasMessageContaining("128 KiB");
         assertThatThrownBy(() -> launch("{types: [sh/test]}", "{}")).hasMessageContaining("has no image");
-        assertThatThrownBy(() -> launch(WITH_ARGS, "executionRequest: {preRunScript: ls}")).hasMessageContaining("need a command");
+        assertThatThrownBy(() -> launch(WITH_ARGS, "executionRequest: {preRunScript: ls}"))
+                .hasMessageContaining("need a command");
     }
 
     private static JsonNode variable(Launch launch, String name) {

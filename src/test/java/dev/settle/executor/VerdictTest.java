@@ -26,7 +26,8 @@ class VerdictTest {
             "error", "{'type':'error','content':'no such file','time':'2026-01-01T00:00:09Z'}",
             "running", "{'type':'result','result':{'status':'running'},'time':'2026-01-01T00:00:08Z'}",
             "passed", "{'type':'result','result':{'status':'passed'},'time':'2026-01-01T01:00:02+01:00'}",
-            "failed", "{'type':'result','result':{'status':'failed','errorMessage':'2 of 9'},'time':'2026-01-01T00:00:03Z'}");
+            "failed",
+                    "{'type':'result','result':{'status':'failed','errorMessage':'2 of 9'},'time':'2026-01-01T00:00:03Z'}");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -39,7 +40,8 @@ class VerdictTest {
             128 | StartError | no such file               | failed StartError   | failed StartError
             1   | Error      | script failed: preRunScript | failed ScriptFailed | failed ScriptFailed
             """)
-    void aContainersEndDecidesAndOnlyItsOwnFailurePassesANegativeTest(int code, String reason, String message, String plain, String negative) {
+    void aContainersEndDecidesAndOnlyItsOwnFailurePassesANegativeTest(
+            int code, String reason, String message, String plain, String negative) {
         assertThat(verdictOn("{}", Stage.ended(code, reason, message))).isEqualTo(plain);
         assertThat(verdictOn(NEGATIVE, Stage.ended(code, reason, message))).isEqualTo(negative);
     }
@@ -95,7 +97,10 @@ class VerdictTest {
     @Test
     void keepsWhatARunnerReported() {
         Stage stage = Stage.running(RUNNER, "{}");
-        stage.exits(0, log("text line failed").replace("\"errorMessage\"", "\"steps\":[{\"name\":\"login\"}],\"errorMessage\""));
+        stage.exits(
+                0,
+                log("text line failed")
+                        .replace("\"errorMessage\"", "\"steps\":[{\"name\":\"login\"}],\"errorMessage\""));
 
         stage.pass();
 
@@ -138,7 +143,10 @@ class VerdictTest {
     @Test
     void secretsStayOutOfTheStatusAndTheOutcome() {
         Stage stage = Stage.running(CONTAINER, "{variables: {KEY: {type: secret, value: hunter2}}}");
-        stage.pod(Stage.ended(1, "Error", "bad hunter2"), "key=hunter2\nline-one\nline-two", new Mask(List.of("hunter2", "line-one\nline-two"), List.of()));
+        stage.pod(
+                Stage.ended(1, "Error", "bad hunter2"),
+                "key=hunter2\nline-one\nline-two",
+                new Mask(List.of("hunter2", "line-one\nline-two"), List.of()));
 
         Step step = stage.pass();
 
@@ -153,7 +161,9 @@ class VerdictTest {
 
         Step step = stage.pass();
 
-        assertThat(Json.text(stage.status()) + step.outcome()).doesNotContain("hunter2").contains("may not be read: keys");
+        assertThat(Json.text(stage.status()) + step.outcome())
+                .doesNotContain("hunter2")
+                .contains("may not be read: keys");
     }
 
     @Test
@@ -164,7 +174,9 @@ class VerdictTest {
 
         stage.pass();
 
-        assertThat(stage.status().execution().output()).hasSizeLessThanOrEqualTo(Transcript.OUTPUT_CHARS).endsWith("the end");
+        assertThat(stage.status().execution().output())
+                .hasSizeLessThanOrEqualTo(Transcript.OUTPUT_CHARS)
+                .endsWith("the end");
         assertThat(Json.text(stage.status())).hasSizeLessThan(20_000);
     }
 
@@ -175,6 +187,9 @@ class VerdictTest {
     }
 
     private static String log(String names) {
-        return Arrays.stream(names.split(" ")).map(LINES::get).collect(Collectors.joining("\n")).replace('\'', '"');
+        return Arrays.stream(names.split(" "))
+                .map(LINES::get)
+                .collect(Collectors.joining("\n"))
+                .replace('\'', '"');
     }
 }

@@ -65,7 +65,8 @@ final class Checkout {
         Optional<Ref> found = Stream.of(Constants.R_HEADS + name, Constants.R_TAGS + name, name)
                 .flatMap(candidate -> Stream.ofNullable(refs.get(candidate)))
                 .findFirst();
-        String ref = found.orElseThrow(() -> new IOException("it has no branch or tag " + name)).getName();
+        String ref = found.orElseThrow(() -> new IOException("it has no branch or tag " + name))
+                .getName();
         String local = "refs/settle/test";
         fetch(git, "+" + ref + ":" + local).setDepth(1).call();
         return local;
@@ -81,7 +82,8 @@ final class Checkout {
                 host.log("the commit cannot be fetched alone; fetching every branch and tag");
             }
         }
-        fetch(git, "+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*").call();
+        fetch(git, "+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*")
+                .call();
         return order.commit();
     }
 

@@ -27,7 +27,14 @@ public final class ContentAgent implements Agent<ContentAgent.Order> {
 
     /** What to fetch. A string that does not apply is empty. */
     public record Order(
-            String url, boolean git, String branch, String commit, String path, String workingDir, boolean bearer, boolean certificates) {
+            String url,
+            boolean git,
+            String branch,
+            String commit,
+            String path,
+            String workingDir,
+            boolean bearer,
+            boolean certificates) {
 
         public static Order of(Content content) {
             return content.git()
@@ -59,7 +66,8 @@ public final class ContentAgent implements Agent<ContentAgent.Order> {
         Path target = host.path(order.git() ? Recipe.REPOSITORY : Recipe.DATA + "/" + FILE);
         String report;
         if (order.git()) {
-            report = "checked out " + new Checkout(order, host).into(target) + " of " + Downloads.printable(order.url());
+            report =
+                    "checked out " + new Checkout(order, host).into(target) + " of " + Downloads.printable(order.url());
         } else {
             Downloads.fetch(host, order.url(), null, FILE_LIMIT, target);
             report = "downloaded " + Files.size(target) + " bytes from " + Downloads.printable(order.url());

@@ -45,8 +45,10 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
         this.url = HttpUrl.get(order.url());
         this.bearer = order.bearer();
         // A Secret made with echo ends in a newline, which no header can carry.
-        this.username = Text.first(host.environment().get(ContentAgent.USERNAME), url.username()).strip();
-        this.token = Text.first(host.environment().get(ContentAgent.TOKEN), url.password()).strip();
+        this.username = Text.first(host.environment().get(ContentAgent.USERNAME), url.username())
+                .strip();
+        this.token = Text.first(host.environment().get(ContentAgent.TOKEN), url.password())
+                .strip();
         this.environment = host.environment();
         this.trust = order.certificates() ? trusting(host.path(ContentAgent.CERTIFICATES)) : new TrustManager[0];
     }
@@ -71,7 +73,8 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
     public HttpConnection create(URL target, Proxy systemProxy) throws IOException {
         Proxy proxy = Proxies.fromEnvironment(HttpUrl.get(target.toString()), environment)
                 .map(address -> HttpUrl.parse(address.contains("://") ? address : "http://" + address))
-                .map(address -> new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(address.host(), address.port())))
+                .map(address ->
+                        new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(address.host(), address.port())))
                 .orElse(Proxy.NO_PROXY);
         HttpConnection connection = super.create(target, proxy);
         if (trust.length > 0 && target.getProtocol().equals("https")) {
@@ -90,7 +93,8 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
             store.load(null, null);
             for (Path file : files) {
                 try (InputStream in = Files.newInputStream(file)) {
-                    for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                    for (Certificate certificate :
+                            CertificateFactory.getInstance("X.509").generateCertificates(in)) {
                         store.setCertificateEntry("certificate-" + store.size(), certificate);
                     }
                 }

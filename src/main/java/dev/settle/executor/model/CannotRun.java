@@ -20,7 +20,8 @@ public final class CannotRun extends RuntimeException {
     public static void unlessSound(String what, List<Problem> problems) {
         if (!problems.isEmpty()) {
             throw new CannotRun(
-                    "Invalid", problems.stream().map(Problem::toString).collect(Collectors.joining("; ", what + ": ", "")));
+                    "Invalid",
+                    problems.stream().map(Problem::toString).collect(Collectors.joining("; ", what + ": ", "")));
         }
     }
 

@@ -76,7 +76,8 @@ public interface Catalog {
 
     private KubeObject require(Kind kind, String name) {
         return find(kind, name)
-                .orElseThrow(() -> new CannotRun(kind.name() + "NotFound", "there is no " + kind.name() + " named " + name));
+                .orElseThrow(
+                        () -> new CannotRun(kind.name() + "NotFound", "there is no " + kind.name() + " named " + name));
     }
 
     private static ObjectNode specOf(KubeObject object) {

@@ -22,7 +22,8 @@ public final class Checks {
     private static final Pattern COMMIT = Pattern.compile("[0-9a-fA-F]{4,40}");
     private static final String NO_STORAGE = "artifact storage is not supported; mount a volume with jobTemplate, "
             + "or upload the files in postRunScript";
-    private static final String NO_SCHEDULE = "schedules are not supported; use a CronJob that runs settle executor run";
+    private static final String NO_SCHEDULE =
+            "schedules are not supported; use a CronJob that runs settle executor run";
     private static final String NO_WORKERS = "distributed tests are not supported";
     private static final String NO_UPLOADS = "uploads are not supported; use content, variablesFile or envConfigMaps";
     private static final String NO_VERSIONS = "Testkube's versions of Secrets are not supported; use valueFrom";
@@ -37,10 +38,15 @@ public final class Checks {
         if (type.equals("rest")) {
             checks.refuse(true, "spec.executor_type", "rest executors are not supported; use container or job");
         } else {
-            checks.refuse(!List.of("job", "container").contains(type), "spec.executor_type", "\"" + type + "\" is neither container nor job");
-            checks.refuse(Text.isSet(spec.uri()), "spec.uri", "only rest executors have a uri, and they are not supported");
+            checks.refuse(
+                    !List.of("job", "container").contains(type),
+                    "spec.executor_type",
+                    "\"" + type + "\" is neither container nor job");
+            checks.refuse(
+                    Text.isSet(spec.uri()), "spec.uri", "only rest executors have a uri, and they are not supported");
         }
-        checks.refuse(spec.types().isEmpty(), "spec.types", "list at least one test type, or nothing can use this Executor");
+        checks.refuse(
+                spec.types().isEmpty(), "spec.types", "list at least one test type, or nothing can use this Executor");
         checks.refuse(spec.slaves() != null, "spec.slaves", NO_WORKERS);
         return checks.problems;
     }
@@ -79,8 +85,10 @@ public final class Checks {
                 + 5 * text.chars().filter(c -> c == '<' || c == '>' || c == '&').count();
         return bytes <= SPEC_BYTES
                 ? List.of()
-                : List.of(new Problem(path, "takes " + bytes / 1024 + " KiB, and the limit is " + SPEC_BYTES / 1024
-                        + " KiB; keep large content at a URL or in git"));
+                : List.of(new Problem(
+                        path,
+                        "takes " + bytes / 1024 + " KiB, and the limit is " + SPEC_BYTES / 1024
+                                + " KiB; keep large content at a URL or in git"));
     }
 
     private void content(Content content) {
@@ -102,10 +110,22 @@ public final class Checks {
         url(path + ".uri", repository.uri());
         refuse(!Text.first(repository.type(), "git").startsWith("git"), path + ".type", "only git is supported");
         String commit = Text.first(repository.commit());
-        refuse(!commit.isEmpty() && !COMMIT.matcher(commit).matches(), path + ".commit", "is not a commit id; a tag goes in branch");
-        refuse(List.of(Text.first(repository.path()).split("/", -1)).contains(".."), path + ".path", "leaves the repository");
-        refuse(repository.authType() == Content.Auth.GITHUB, path + ".authType", "github is not supported; put a token in tokenSecret");
-        refuse(repository.authType() == Content.Auth.HEADER && repository.tokenSecret() == null, path + ".tokenSecret", "required with authType header");
+        refuse(
+                !commit.isEmpty() && !COMMIT.matcher(commit).matches(),
+                path + ".commit",
+                "is not a commit id; a tag goes in branch");
+        refuse(
+                List.of(Text.first(repository.path()).split("/", -1)).contains(".."),
+                path + ".path",
+                "leaves the repository");
+        refuse(
+                repository.authType() == Content.Auth.GITHUB,
+                path + ".authType",
+                "github is not supported; put a token in tokenSecret");
+        refuse(
+                repository.authType() == Content.Auth.HEADER && repository.tokenSecret() == null,
+                path + ".tokenSecret",
+                "required with authType header");
     }
 
     private void url(String path, @Nullable String url) {
@@ -121,7 +141,10 @@ public final class Checks {
         sameNamespace(path + "namespace", request.namespace(), namespace);
         sameNamespace(path + "executionNamespace", request.executionNamespace(), namespace);
         long deadline = request.activeDeadlineSeconds();
-        refuse(deadline < 0 || deadline > LONGEST_DEADLINE, path + "activeDeadlineSeconds", "must be between 0 and a year");
+        refuse(
+                deadline < 0 || deadline > LONGEST_DEADLINE,
+                path + "activeDeadlineSeconds",
+                "must be between 0 and a year");
         request.variables().forEach((name, variable) -> variable(path + "variables." + name, name, variable));
         request.envs().keySet().forEach(name -> variableName(path + "envs." + name, name));
         request.secretEnvs().keySet().forEach(name -> variableName(path + "secretEnvs." + name, name));
@@ -150,26 +173,44 @@ public final class Checks {
     private void variable(String path, String name, Variable variable) {
         variableName(path, name);
         String type = Text.first(variable.type(), "basic");
-        refuse(!List.of("basic", "secret").contains(type), path + ".type", "\"" + type + "\" is neither basic nor secret");
+        refuse(
+                !List.of("basic", "secret").contains(type),
+                path + ".type",
+                "\"" + type + "\" is neither basic nor secret");
         refuse(!Text.first(variable.name(), name).equals(name), path + ".name", "differs from its key, " + name);
-        refuse(variable.referenced() && Text.isSet(variable.value()), path + ".value", "give value or valueFrom, not both");
+        refuse(
+                variable.referenced() && Text.isSet(variable.value()),
+                path + ".value",
+                "give value or valueFrom, not both");
     }
 
     private void variableName(String path, String name) {
-        refuse(!VARIABLE.matcher(name).matches(), path, "a variable's name takes letters, digits, _, - and ., with no digit first");
+        refuse(
+                !VARIABLE.matcher(name).matches(),
+                path,
+                "a variable's name takes letters, digits, _, - and ., with no digit first");
     }
 
     private void attachments(String path, List<Request.Attachment> attachments) {
         for (int i = 0; i < attachments.size(); i++) {
             Request.Attachment attachment = attachments.get(i);
             String at = path + "[" + i + "]";
-            refuse(!Names.isDnsSubdomain(attachment.objectName()), at + ".reference.name", "is not the name of an object");
-            refuse(attachment.mount() && !Text.first(attachment.mountPath()).startsWith("/"), at + ".mountPath", "must be an absolute path");
+            refuse(
+                    !Names.isDnsSubdomain(attachment.objectName()),
+                    at + ".reference.name",
+                    "is not the name of an object");
+            refuse(
+                    attachment.mount() && !Text.first(attachment.mountPath()).startsWith("/"),
+                    at + ".mountPath",
+                    "must be an absolute path");
         }
     }
 
     private void sameNamespace(String path, @Nullable String named, String namespace) {
-        refuse(!Text.first(named, namespace).equals(namespace), path, "a test runs only in its own namespace, " + namespace);
+        refuse(
+                !Text.first(named, namespace).equals(namespace),
+                path,
+                "a test runs only in its own namespace, " + namespace);
     }
 
     private void refuse(boolean wrong, String path, String message) {

@@ -73,7 +73,9 @@ public record Execution(ObjectNode json) {
     }
 
     private static String asGoPrints(Duration taken) {
-        String seconds = BigDecimal.valueOf(taken.toMillis() % 60_000, 3).stripTrailingZeros().toPlainString() + "s";
+        String seconds = BigDecimal.valueOf(taken.toMillis() % 60_000, 3)
+                        .stripTrailingZeros()
+                        .toPlainString() + "s";
         String minutes = taken.toMinutes() > 0 ? taken.toMinutesPart() + "m" : "";
         return (taken.toHours() > 0 ? taken.toHours() + "h" : "") + minutes + seconds;
     }

@@ -37,14 +37,23 @@ public record Recipe(
     public static Recipe of(String testName, String namespace, Definitions definitions, JsonNode own) {
         String test = "test/" + testName;
         TestSpec spec = bind(test, definitions.test(), TestSpec.class);
-        ExecutorSpec executor = bind("executor/" + definitions.executorName(), definitions.executor(), ExecutorSpec.class);
+        ExecutorSpec executor =
+                bind("executor/" + definitions.executorName(), definitions.executor(), ExecutorSpec.class);
         Content content = Objects.requireNonNullElse(spec.content(), Content.NONE);
         CannotRun.unlessSound("executor/" + definitions.executorName(), Checks.of(executor));
         CannotRun.unlessSound(test, Checks.of(spec, namespace));
         CannotRun.unlessSound(test, Checks.of(content));
-        Request request = bind(test, Overlay.ofRequests(definitions.test().path("executionRequest"), own), Request.class);
-        return new Recipe(testName, Text.first(spec.type()), definitions.labels(), content,
-                definitions.executorName(), executor, request, new TreeMap<>(request.variables()));
+        Request request =
+                bind(test, Overlay.ofRequests(definitions.test().path("executionRequest"), own), Request.class);
+        return new Recipe(
+                testName,
+                Text.first(spec.type()),
+                definitions.labels(),
+                content,
+                definitions.executorName(),
+                executor,
+                request,
+                new TreeMap<>(request.variables()));
     }
 
     private static <T> T bind(String what, JsonNode json, Class<T> type) {
@@ -52,7 +61,8 @@ public record Recipe(
             return Json.bind(json, type);
         } catch (IllegalArgumentException e) {
             // Jackson's message would quote the value, which may be a secret.
-            throw new CannotRun("Invalid", what + " holds a value that its schema does not allow; settle validate says which");
+            throw new CannotRun(
+                    "Invalid", what + " holds a value that its schema does not allow; settle validate says which");
         }
     }
 
@@ -70,15 +80,24 @@ public record Recipe(
     }
 
     private static void map(
-            List<Request.Attachment> attachments, Kind kind, String source, Catalog catalog, Map<String, Variable> all) {
+            List<Request.Attachment> attachments,
+            Kind kind,
+            String source,
+            Catalog catalog,
+            Map<String, Variable> all) {
         attachments.stream()
                 .filter(Request.Attachment::mapToVariables)
                 .flatMap(attachment -> catalog.find(kind, attachment.objectName()).stream())
                 .forEach(object -> Stream.of("/data", "/stringData")
                         .flatMap(entries -> object.at(entries).properties().stream())
                         .map(Map.Entry::getKey)
-                        .forEach(key -> all.put(key, new Variable(
-                                key, null, null, Json.object(source, Json.object("name", object.name(), "key", key))))));
+                        .forEach(key -> all.put(
+                                key,
+                                new Variable(
+                                        key,
+                                        null,
+                                        null,
+                                        Json.object(source, Json.object("name", object.name(), "key", key))))));
     }
 
     /** Empty if it is left to a job template. */
@@ -92,11 +111,15 @@ public record Recipe(
 
     public List<String> args() {
         boolean appends = request.argsMode() == null || request.argsMode() == Request.ArgsMode.APPEND;
-        return appends ? Stream.concat(executor.args().stream(), request.args().stream()).toList() : request.args();
+        return appends
+                ? Stream.concat(executor.args().stream(), request.args().stream())
+                        .toList()
+                : request.args();
     }
 
     public List<String> pullSecrets() {
-        List<Named> secrets = request.imagePullSecrets().isEmpty() ? executor.imagePullSecrets() : request.imagePullSecrets();
+        List<Named> secrets =
+                request.imagePullSecrets().isEmpty() ? executor.imagePullSecrets() : request.imagePullSecrets();
         return secrets.stream().map(secret -> Text.first(secret.name())).toList();
     }
 
@@ -106,7 +129,9 @@ public record Recipe(
         if (named.isEmpty()) {
             return content.inGit() && executor.useDataDirAsWorkingDir() ? REPOSITORY : "";
         }
-        return named.startsWith("/") && !executor.usesRunner() ? named : REPOSITORY + "/" + named.replaceFirst("^/+", "");
+        return named.startsWith("/") && !executor.usesRunner()
+                ? named
+                : REPOSITORY + "/" + named.replaceFirst("^/+", "");
     }
 
     public String certificateSecret() {
@@ -162,7 +187,8 @@ public record Recipe(
     }
 
     private static ObjectNode reference(JsonNode key) {
-        return Json.object("name", key.path("name").asText(), "key", key.path("key").asText());
+        return Json.object(
+                "name", key.path("name").asText(), "key", key.path("key").asText());
     }
 
     /** A URL's password and query are left out, because either may be a secret. */

@@ -10,23 +10,38 @@ import org.jspecify.annotations.Nullable;
 
 /** The status of a TestExecution. Webhooks are sent what it says. */
 public record RunStatus(
-        @Doc("The run, as Testkube's Execution. It holds no secret value.") @Nullable ObjectNode latestExecution,
-        @Doc("How the test's previous run ended. Absent if it had none.") @Nullable Standing previousStatus,
-        @Doc("No webhook is told about this run.") @JsonInclude(Include.NON_DEFAULT) boolean disableWebhooks,
+        @Doc("The run, as Testkube's Execution. It holds no secret value.") @Nullable
+        ObjectNode latestExecution,
+
+        @Doc("How the test's previous run ended. Absent if it had none.") @Nullable
+        Standing previousStatus,
+
+        @Doc("No webhook is told about this run.") @JsonInclude(Include.NON_DEFAULT)
+        boolean disableWebhooks,
+
         @Doc("The generation that was run.") long generation,
         @Doc("Why it ended, in one word.") @Nullable String reason,
-        @Doc("What is needed to judge the run, whatever becomes of its Test and Executor.") @Nullable Terms terms) {
+
+        @Doc("What is needed to judge the run, whatever becomes of its Test and Executor.") @Nullable
+        Terms terms) {
 
     public record Terms(
             @Doc("The Executor's name.") String executor,
-            @Doc("The verdict is in the log of Testkube's runner.") boolean runner,
+
+            @Doc("The verdict is in the log of Testkube's runner.")
+            boolean runner,
+
             @Doc("The test is meant to fail.") boolean negative,
-            @Doc("Secrets whose values are hidden in the output.") List<SecretUse> secrets,
+
+            @Doc("Secrets whose values are hidden in the output.")
+            List<SecretUse> secrets,
+
             @Doc("Seconds for which the Job stays after the verdict, if a job template says.") @Nullable
-                    Long keepJobFor) {}
+            Long keepJobFor) {}
 
     public record SecretUse(
-            @Doc("The Secret's name.") String name, @Doc("One key; all if absent.") @Nullable String key) {}
+            @Doc("The Secret's name.") String name,
+            @Doc("One key; all if absent.") @Nullable String key) {}
 
     public Execution execution() {
         return new Execution(latestExecution == null ? Json.object() : latestExecution);

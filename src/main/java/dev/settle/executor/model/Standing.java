@@ -24,7 +24,9 @@ public enum Standing {
     SIMULATED;
 
     public static Optional<Standing> of(String word) {
-        return Arrays.stream(values()).filter(value -> value.word().equals(word)).findFirst();
+        return Arrays.stream(values())
+                .filter(value -> value.word().equals(word))
+                .findFirst();
     }
 
     public String word() {

@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** An environment variable of a test. Its key in the map is its name. */
 public record Variable(
         @Doc("The same as its key, if given.") @Nullable String name,
+
         @Doc("basic (the default) or secret. A secret value stays out of the Job and the status.") @Nullable
-                String type,
+        String type,
+
         @Doc("The value.") @Nullable String value,
+
         @Doc("Where the value comes from, as for a container.") @Shape(EnvVarSource.class) @Nullable
-                ObjectNode valueFrom) {
+        ObjectNode valueFrom) {
 
     public JsonNode secretKey() {
         return valueFrom == null ? MissingNode.getInstance() : valueFrom.path("secretKeyRef");

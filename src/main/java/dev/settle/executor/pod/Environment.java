@@ -117,15 +117,21 @@ final class Environment {
 
     /** Gives a container every variable. They win over those that a job template gave it. */
     void addTo(ObjectNode container) {
-        container.set("env", Merge.of(container, Json.object("env", List.copyOf(variables.values()))).path("env"));
-        List<ObjectNode> mapped = new ArrayList<>(mapped("configMapRef", recipe.request().envConfigMaps()));
+        container.set(
+                "env",
+                Merge.of(container, Json.object("env", List.copyOf(variables.values())))
+                        .path("env"));
+        List<ObjectNode> mapped =
+                new ArrayList<>(mapped("configMapRef", recipe.request().envConfigMaps()));
         mapped.addAll(mapped("secretRef", recipe.request().envSecrets()));
         mapped.forEach(source -> container.withArrayProperty("envFrom").add(source));
     }
 
     /** The few that the agent needs to fetch content. */
     List<ObjectNode> forFetching() {
-        return FOR_FETCHING.stream().flatMap(name -> Stream.ofNullable(variables.get(name))).toList();
+        return FOR_FETCHING.stream()
+                .flatMap(name -> Stream.ofNullable(variables.get(name)))
+                .toList();
     }
 
     private static List<ObjectNode> mapped(String field, List<Request.Attachment> attachments) {
@@ -138,10 +144,16 @@ final class Environment {
     /** The Secrets that a finished container reads, through its variables or as the Test's own mounts. */
     List<SecretUse> secretsOf(JsonNode container) {
         Stream<SecretUse> keys = container.path("env").findValues("secretKeyRef").stream()
-                .map(key -> new SecretUse(key.path("name").asText(), key.path("key").asText()));
+                .map(key ->
+                        new SecretUse(key.path("name").asText(), key.path("key").asText()));
         Stream<String> wholes = Stream.concat(
-                container.path("envFrom").findValues("secretRef").stream().map(ref -> ref.path("name").asText()),
-                recipe.request().envSecrets().stream().filter(Request.Attachment::mount).map(Request.Attachment::objectName));
-        return Stream.concat(keys, wholes.map(name -> new SecretUse(name, null))).distinct().toList();
+                container.path("envFrom").findValues("secretRef").stream()
+                        .map(ref -> ref.path("name").asText()),
+                recipe.request().envSecrets().stream()
+                        .filter(Request.Attachment::mount)
+                        .map(Request.Attachment::objectName));
+        return Stream.concat(keys, wholes.map(name -> new SecretUse(name, null)))
+                .distinct()
+                .toList();
     }
 }

@@ -65,12 +65,14 @@ final class JobRules {
             if (container.path("image").asText().isEmpty()) {
                 throw JobTemplates.bad(
                         "job template",
-                        "container \"" + container.path("name").asText() + "\" has no image; the test's own is named {{ .Name }}");
+                        "container \"" + container.path("name").asText()
+                                + "\" has no image; the test's own is named {{ .Name }}");
             }
             List<JsonNode> texts = new ArrayList<>(container.path("env").findValues("value"));
             texts.addAll(Json.items(container.path("command")));
             texts.addAll(Json.items(container.path("args")));
-            if (texts.stream().anyMatch(text -> text.asText().getBytes(StandardCharsets.UTF_8).length > LONGEST_ARGUMENT)) {
+            if (texts.stream()
+                    .anyMatch(text -> text.asText().getBytes(StandardCharsets.UTF_8).length > LONGEST_ARGUMENT)) {
                 throw new CannotRun(
                         "TooLarge",
                         "an argument or a variable is longer than the 128 KiB that Linux allows (a job executor gets "

@@ -20,8 +20,15 @@ import java.util.List;
 record JobTemplates(Recipe recipe, Identity run, String agentImage) {
     /** Fields about parts of Testkube that settle does not have. Stock templates test them, and find them unset. */
     private static final List<String> UNSET = List.of(
-            "Registry", "ServiceAccountName", "LogSidecarImage", "ScraperImage", "NatsUri", "AgentAPITLSSecret",
-            "RunnerCustomCASecret", "APIURI", "ClusterID");
+            "Registry",
+            "ServiceAccountName",
+            "LogSidecarImage",
+            "ScraperImage",
+            "NatsUri",
+            "AgentAPITLSSecret",
+            "RunnerCustomCASecret",
+            "APIURI",
+            "ClusterID");
 
     private static final int DELAY_SECONDS = 180;
 
@@ -53,10 +60,13 @@ record JobTemplates(Recipe recipe, Identity run, String agentImage) {
 
     private ObjectNode data() {
         ObjectNode variables = Json.object();
-        recipe.variables().forEach((name, variable) -> variables.set(name, Json.object(
-                "Name", name,
-                "Type_", variable.secret() ? "secret" : "basic",
-                "Value", variable.secret() ? "" : Text.first(variable.value()))));
+        recipe.variables()
+                .forEach((name, variable) -> variables.set(
+                        name,
+                        Json.object(
+                                "Name", name,
+                                "Type_", variable.secret() ? "secret" : "basic",
+                                "Value", variable.secret() ? "" : Text.first(variable.value()))));
         ObjectNode data = Json.object(
                 "Name", run.id(),
                 "Namespace", run.namespace(),
@@ -87,7 +97,9 @@ record JobTemplates(Recipe recipe, Identity run, String agentImage) {
 
     /** Templates for container executors expect them quoted. */
     private List<String> words(List<String> words) {
-        return recipe.executor().usesRunner() ? words : words.stream().map(Json::text).toList();
+        return recipe.executor().usesRunner()
+                ? words
+                : words.stream().map(Json::text).toList();
     }
 
     private static JsonNode attachments(List<Request.Attachment> attachments) {

@@ -13,8 +13,13 @@ final class Labels {
 
     /** A GitOps tool would take a Job that has one of these for its own, and prune it. */
     private static final List<String> TRACKING = List.of(
-            "app.kubernetes.io/instance", "app.kubernetes.io/managed-by", "argocd.argoproj.io/",
-            "kustomize.toolkit.fluxcd.io/", "helm.toolkit.fluxcd.io/", "applyset.kubernetes.io/", "kapp.k14s.io/");
+            "app.kubernetes.io/instance",
+            "app.kubernetes.io/managed-by",
+            "argocd.argoproj.io/",
+            "kustomize.toolkit.fluxcd.io/",
+            "helm.toolkit.fluxcd.io/",
+            "applyset.kubernetes.io/",
+            "kapp.k14s.io/");
 
     private Labels() {}
 
@@ -29,7 +34,11 @@ final class Labels {
     }
 
     private static String ofType(String type) {
-        String value = type.replaceFirst("\\.[^./]*$", "").replaceAll("[^-a-zA-Z0-9]+", "-").replaceFirst("^-+", "");
-        return value.substring(0, Math.min(value.length(), LONGEST)).replaceFirst("-+$", "").toLowerCase(Locale.ROOT);
+        String value = type.replaceFirst("\\.[^./]*$", "")
+                .replaceAll("[^-a-zA-Z0-9]+", "-")
+                .replaceFirst("^-+", "");
+        return value.substring(0, Math.min(value.length(), LONGEST))
+                .replaceFirst("-+$", "")
+                .toLowerCase(Locale.ROOT);
     }
 }

@@ -24,7 +24,8 @@ final class Merge {
 
     /** Changes neither argument, and shares nothing with them. */
     static ObjectNode of(JsonNode base, JsonNode patch) {
-        ObjectNode merged = base instanceof ObjectNode object && !says(patch, "replace") ? object.deepCopy() : Json.object();
+        ObjectNode merged =
+                base instanceof ObjectNode object && !says(patch, "replace") ? object.deepCopy() : Json.object();
         for (Map.Entry<String, JsonNode> field : patch.properties()) {
             String name = field.getKey();
             JsonNode value = field.getValue();

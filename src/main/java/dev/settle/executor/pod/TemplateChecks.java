@@ -41,7 +41,8 @@ public final class TemplateChecks {
         }
         ObjectNode executor = Json.object(
                 "types", List.of(SAMPLE), "executor_type", "container", "image", SAMPLE, "command", List.of(SAMPLE));
-        return render("spec.executionRequest.", TestJob.PATCH_TEMPLATE, template, holder.namespace(), executor, request);
+        return render(
+                "spec.executionRequest.", TestJob.PATCH_TEMPLATE, template, holder.namespace(), executor, request);
     }
 
     private static List<Problem> render(

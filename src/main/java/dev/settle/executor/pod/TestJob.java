@@ -60,7 +60,8 @@ public final class TestJob {
     private Launch build() {
         String whole = Text.first(recipe.executor().jobTemplate());
         String patch = Text.first(recipe.request().jobTemplate());
-        ObjectNode draft = whole.isEmpty() ? standard() : Merge.of(Json.object(), templates.render(WHOLE_TEMPLATE, whole));
+        ObjectNode draft =
+                whole.isEmpty() ? standard() : Merge.of(Json.object(), templates.render(WHOLE_TEMPLATE, whole));
         draft = Merge.of(draft, wiring(draft.at(POD)));
         if (!patch.isEmpty()) {
             draft = Merge.of(draft, templates.render(PATCH_TEMPLATE, patch));
@@ -70,41 +71,54 @@ public final class TestJob {
 
         // The Job has to outlive its verdict, so a template's time to live is set only after that.
         JsonNode ttl = draft.withObject("/spec").remove("ttlSecondsAfterFinished");
-        KubeObject ours = Jobs.of(Kind.JOB.ref(run.namespace(), run.id()), Labels.of(recipe), pod, deadline(draft), null);
+        KubeObject ours =
+                Jobs.of(Kind.JOB.ref(run.namespace(), run.id()), Labels.of(recipe), pod, deadline(draft), null);
         draft.withObject("/spec/template").remove("spec");
         KubeObject job = new KubeObject(Kind.JOB, Merge.of(ours.json(), Merge.of(draft, ours.json())));
         JobRules.checkWhole(job.json());
-        RunStatus.Terms terms = new RunStatus.Terms(recipe.executorName(), recipe.executor().usesRunner(),
-                recipe.request().negativeTest(), environment.secretsOf(main), ttl == null ? null : ttl.asLong());
+        RunStatus.Terms terms = new RunStatus.Terms(
+                recipe.executorName(),
+                recipe.executor().usesRunner(),
+                recipe.request().negativeTest(),
+                environment.secretsOf(main),
+                ttl == null ? null : ttl.asLong());
         return new Launch(job, inputs(), terms);
     }
 
     private ObjectNode standard() {
         boolean runner = recipe.executor().usesRunner();
-        return inJob(Json.object("containers", List.of(Execution.withoutEmpty(Json.object(
-                "name", run.id(),
-                "image", recipe.image(),
-                "imagePullPolicy", "IfNotPresent",
-                "command", runner ? List.of("/bin/runner", templates.executionJson()) : recipe.command(),
-                "args", runner ? null : recipe.args(),
-                "workingDir", runner ? null : recipe.workingDir())))));
+        return inJob(Json.object(
+                "containers", List.of(Execution.withoutEmpty(Json.object(
+                        "name", run.id(),
+                        "image", recipe.image(),
+                        "imagePullPolicy", "IfNotPresent",
+                        "command",
+                        runner ? List.of("/bin/runner", templates.executionJson()) : recipe.command(),
+                        "args", runner ? null : recipe.args(),
+                        "workingDir", runner ? null : recipe.workingDir())))));
     }
 
     private ObjectNode wiring(JsonNode pod) {
         return inJob(Execution.withoutEmpty(Json.object(
                 "containers", List.of(Json.object("name", run.id(), "volumeMounts", volumes.forTest())),
                 "volumes", volumes.missingFrom(pod),
-                "imagePullSecrets", recipe.pullSecrets().stream().map(name -> Json.object("name", name)).toList(),
+                "imagePullSecrets",
+                        recipe.pullSecrets().stream()
+                                .map(name -> Json.object("name", name))
+                                .toList(),
                 "terminationGracePeriodSeconds", pod.has("terminationGracePeriodSeconds") ? null : GRACE_SECONDS)));
     }
 
     /** Returns the test's container, which comes first because the first one decides. */
     private ObjectNode finish(ObjectNode pod) {
         List<JsonNode> containers = new ArrayList<>(Json.items(pod.path("containers")));
-        containers.sort(Comparator.comparing(container -> !container.path("name").asText().equals(run.id())));
+        containers.sort(Comparator.comparing(
+                container -> !container.path("name").asText().equals(run.id())));
         pod.set("containers", Json.array(containers));
-        if (!(named(pod.path("containers"), run.id()) instanceof ObjectNode main) || main.path("image").asText().isEmpty()) {
-            throw new CannotRun("Invalid", "executor/" + recipe.executorName() + " has no image, and neither has the Test");
+        if (!(named(pod.path("containers"), run.id()) instanceof ObjectNode main)
+                || main.path("image").asText().isEmpty()) {
+            throw new CannotRun(
+                    "Invalid", "executor/" + recipe.executorName() + " has no image, and neither has the Test");
         }
         if (recipe.request().scripted() && !recipe.executor().usesRunner()) {
             Scripts.wrap(main);
@@ -133,8 +147,10 @@ public final class TestJob {
                 "imagePullPolicy", "IfNotPresent",
                 "env", environment.forFetching(),
                 "volumeMounts", volumes.forFetching(),
-                "securityContext", Json.object(
-                        "allowPrivilegeEscalation", false, "capabilities", Json.object("drop", List.of("ALL"))));
+                "securityContext",
+                        Json.object(
+                                "allowPrivilegeEscalation", false,
+                                "capabilities", Json.object("drop", List.of("ALL"))));
         ObjectNode agent = AgentPod.container(agentImage, ContentAgent.NAME, ContentAgent.Order.of(recipe.content()));
         agent.put("name", run.initContainer()).putNull("command");
         return Merge.of(Merge.of(defaults, templated), agent);
@@ -155,10 +171,20 @@ public final class TestJob {
     private List<KubeObject> inputs() {
         List<KubeObject> inputs = new ArrayList<>();
         if (!volumes.files().isEmpty()) {
-            inputs.add(KubeObject.of(Kind.CONFIG_MAP.ref(run.namespace(), volumes.configMap()), "immutable", true, "data", volumes.files()));
+            inputs.add(KubeObject.of(
+                    Kind.CONFIG_MAP.ref(run.namespace(), volumes.configMap()),
+                    "immutable",
+                    true,
+                    "data",
+                    volumes.files()));
         }
         if (!environment.inlineSecrets().isEmpty()) {
-            inputs.add(KubeObject.of(Kind.SECRET.ref(run.namespace(), run.secretName()), "immutable", true, "stringData", environment.inlineSecrets()));
+            inputs.add(KubeObject.of(
+                    Kind.SECRET.ref(run.namespace(), run.secretName()),
+                    "immutable",
+                    true,
+                    "stringData",
+                    environment.inlineSecrets()));
         }
         return inputs;
     }

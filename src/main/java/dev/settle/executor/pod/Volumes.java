@@ -49,7 +49,8 @@ final class Volumes {
         attach(request.envConfigMaps(), "configMap", "name");
         attach(request.envSecrets(), "secret", "secretName");
         if (!files.isEmpty()) {
-            volumes.add(Json.object("name", FILES, "configMap", Json.object("name", configMap, "defaultMode", READ_AND_RUN)));
+            volumes.add(Json.object(
+                    "name", FILES, "configMap", Json.object("name", configMap, "defaultMode", READ_AND_RUN)));
         }
     }
 
@@ -57,7 +58,11 @@ final class Volumes {
         for (Request.Attachment attachment : attachments) {
             if (attachment.mount()) {
                 String name = Names.unique(attachment.objectName(), source);
-                attached.add(add(name, source, Json.object(nameField, attachment.objectName()), Text.first(attachment.mountPath())));
+                attached.add(add(
+                        name,
+                        source,
+                        Json.object(nameField, attachment.objectName()),
+                        Text.first(attachment.mountPath())));
             }
         }
     }
@@ -78,8 +83,12 @@ final class Volumes {
 
     /** Those that a whole-Job template has not defined itself. */
     List<ObjectNode> missingFrom(JsonNode podSpec) {
-        List<String> defined = Json.items(podSpec.path("volumes")).stream().map(volume -> volume.path("name").asText()).toList();
-        return volumes.stream().filter(volume -> !defined.contains(volume.path("name").asText())).toList();
+        List<String> defined = Json.items(podSpec.path("volumes")).stream()
+                .map(volume -> volume.path("name").asText())
+                .toList();
+        return volumes.stream()
+                .filter(volume -> !defined.contains(volume.path("name").asText()))
+                .toList();
     }
 
     List<ObjectNode> forFetching() {
@@ -95,9 +104,10 @@ final class Volumes {
     /** Puts the inline files in place, if the container mounts /data. */
     void showFilesTo(ObjectNode container) {
         if (container.path("volumeMounts").findValuesAsText("mountPath").contains(Recipe.DATA)) {
-            files.keySet().forEach(file -> container
-                    .withArrayProperty("volumeMounts")
-                    .add(Json.object("name", FILES, "mountPath", Recipe.DATA + "/" + file, "subPath", file)));
+            files.keySet()
+                    .forEach(file -> container
+                            .withArrayProperty("volumeMounts")
+                            .add(Json.object("name", FILES, "mountPath", Recipe.DATA + "/" + file, "subPath", file)));
         }
     }
 }

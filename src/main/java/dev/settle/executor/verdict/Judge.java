@@ -41,11 +41,13 @@ public final class Judge {
 
     /** @param state succeeded or failed */
     public Verdict verdict(JobState state) {
-        if (state instanceof JobState.Succeeded && pod.flatMap(found -> found.annotation(SIMULATED)).isPresent()) {
+        if (state instanceof JobState.Succeeded
+                && pod.flatMap(found -> found.annotation(SIMULATED)).isPresent()) {
             return Verdict.of(Standing.SIMULATED, "Simulated", "");
         }
         Transcript log = transcript();
-        Verdict verdict = overdue().orElseGet(() -> state instanceof JobState.Failed failed ? failure(failed, log) : exitedWell(log));
+        Verdict verdict = overdue()
+                .orElseGet(() -> state instanceof JobState.Failed failed ? failure(failed, log) : exitedWell(log));
         return verdict.with(details(log));
     }
 
@@ -77,10 +79,15 @@ public final class Judge {
 
     /** The kubelet can report the container's end, with any exit code, before it says that the deadline caused it. */
     private Optional<Verdict> overdue() {
-        Duration limit = Duration.ofSeconds(job.at("/spec/template/spec/activeDeadlineSeconds").asLong());
+        Duration limit = Duration.ofSeconds(
+                job.at("/spec/template/spec/activeDeadlineSeconds").asLong());
         return pod.flatMap(found -> Json.time(found.at("/status/startTime")))
-                .filter(start -> !limit.isZero() && endTime().filter(end -> !end.isBefore(start.plus(limit))).isPresent())
-                .map(start -> Verdict.of(Standing.TIMEOUT, "DeadlineExceeded", "ran past its deadline of " + Durations.format(limit)));
+                .filter(start -> !limit.isZero()
+                        && endTime()
+                                .filter(end -> !end.isBefore(start.plus(limit)))
+                                .isPresent())
+                .map(start -> Verdict.of(
+                        Standing.TIMEOUT, "DeadlineExceeded", "ran past its deadline of " + Durations.format(limit)));
     }
 
     private Verdict failure(JobState.Failed failed, Transcript log) {
@@ -127,8 +134,12 @@ public final class Judge {
         } else if (line.type() == RunnerLine.Type.RESULT) {
             return status.equals("passed")
                     ? testPassed()
-                    : Verdict.of(Standing.of(status).filter(Standing::isVerdict).orElse(Standing.FAILED), "RunnerError",
-                            log.safe("the runner reported the status \"" + status + "\"", "the runner reported no pass"));
+                    : Verdict.of(
+                            Standing.of(status).filter(Standing::isVerdict).orElse(Standing.FAILED),
+                            "RunnerError",
+                            log.safe(
+                                    "the runner reported the status \"" + status + "\"",
+                                    "the runner reported no pass"));
         }
         String why = log.trouble().isEmpty()
                 ? "the runner printed no result; if the image is not a Testkube runner, set executor_type: container"
@@ -143,7 +154,9 @@ public final class Judge {
     }
 
     private Verdict testFailed(String why) {
-        return terms.negative() ? Verdict.of(Standing.PASSED, "FailedAsExpected", "") : Verdict.failed("TestFailed", why);
+        return terms.negative()
+                ? Verdict.of(Standing.PASSED, "FailedAsExpected", "")
+                : Verdict.failed("TestFailed", why);
     }
 
     private static ObjectNode details(Transcript log) {
@@ -163,7 +176,8 @@ public final class Judge {
             node.properties().forEach(field -> object.set(field.getKey(), masked(field.getValue(), log)));
             return object;
         } else if (node.isArray()) {
-            return Json.array(Json.items(node).stream().map(item -> masked(item, log)).toList());
+            return Json.array(
+                    Json.items(node).stream().map(item -> masked(item, log)).toList());
         }
         return node.isTextual() ? Json.tree(log.mask().hide(node.asText())) : node;
     }

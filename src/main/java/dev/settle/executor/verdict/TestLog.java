@@ -22,7 +22,8 @@ public record TestLog(Ref pod, String container, Terms terms) implements Query<T
     @Override
     public Transcript ask(Api api) {
         Mask mask = Mask.read(api, pod.namespace(), terms.secrets());
-        Map<String, String> options = new HashMap<>(Map.of("container", container, "limitBytes", String.valueOf(READ_LIMIT)));
+        Map<String, String> options =
+                new HashMap<>(Map.of("container", container, "limitBytes", String.valueOf(READ_LIMIT)));
         // A runner's verdict can be on any line.
         if (!terms.runner()) {
             options.put("tailLines", String.valueOf(TAIL_LINES));
