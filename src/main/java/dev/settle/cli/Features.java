@@ -27,7 +27,7 @@ public final class Features {
 
         // queue
 
-        // executor
+        features.add(new dev.settle.executor.ExecutorFeature());
 
         features.add(new WebhookFeature());
 
@@ -46,7 +46,7 @@ public final class Features {
 
         // queue
 
-        // executor
+        commands.add(dev.settle.cli.executor.ExecutorCommand.class);
 
         commands.add(WebhookCommand.class);
 

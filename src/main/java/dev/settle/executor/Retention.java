@@ -1,5 +1,7 @@
 package dev.settle.executor;
 
+import dev.settle.cluster.Api;
+import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
@@ -14,8 +16,8 @@ import java.util.Map;
 
 /** Which finished runs are kept. A run takes its Job, its pod and its log with it. */
 public final class Retention {
-    public static final int PER_TEST = 10;
-    public static final int PER_NAMESPACE = 1000;
+    private static final int PER_TEST = 10;
+    private static final int PER_NAMESPACE = 1000;
 
     /** Whoever started a run may still be reading its verdict. */
     private static final Duration FRESH = Duration.ofMinutes(10);
@@ -25,13 +27,26 @@ public final class Retention {
 
     private Retention() {}
 
+    /** Deletes what a whole namespace no longer keeps. A run that starts sees only to its own test. */
+    public static void prune(Api api, String namespace) {
+        for (KubeObject old : surplus(api.list(in(namespace)), api.now())) {
+            try {
+                api.delete(old, false);
+            } catch (ApiException e) {
+                if (!e.isNotFound() && !e.isConflict()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
     /** The runs of a namespace, with the fields that {@link #surplus} reads. */
-    public static Source in(String namespace) {
+    static Source in(String namespace) {
         return Source.of(Kinds.RUN).in(namespace).keeping(FIELDS);
     }
 
     /** @param runs of one namespace */
-    public static List<KubeObject> surplus(List<KubeObject> runs, Instant now) {
+    static List<KubeObject> surplus(List<KubeObject> runs, Instant now) {
         List<KubeObject> newestFirst = runs.stream()
                 .filter(run -> isOurs(run) && (run.is("Complete") || run.is("Failed")) && !run.terminating())
                 .sorted(Comparator.comparing(Retention::endOf)

@@ -2,9 +2,13 @@ package dev.settle.executor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
+import dev.settle.cluster.Ref;
+import dev.settle.cluster.Selector;
+import dev.settle.cluster.Source;
 import dev.settle.executor.model.CannotRun;
 import dev.settle.executor.model.Catalog;
 import dev.settle.executor.model.Definitions;
@@ -13,30 +17,86 @@ import dev.settle.executor.model.Kinds;
 import dev.settle.executor.model.Recipe;
 import dev.settle.executor.model.RunSpec;
 import dev.settle.reconcile.Requests;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Makes TestExecutions, and reads what they will do. */
 public final class Runs {
     /** Labels the runs that one command started. */
     public static final String RUN_ID = Requests.PREFIX + "run-id";
 
+    /** What reports call a run, whose own name is new every time. */
+    private static final String REPORT_AS = Requests.PREFIX + "report-as";
+
     private Runs() {}
 
     /**
      * A run with its own copy of the Test and the Executor, so that nobody's later change can reach it.
      *
+     * @param title what its name starts with
      * @param request what this run does differently from the Test
      * @throws CannotRun if the Test refers to something that is missing
      */
-    public static KubeObject of(KubeObject test, JsonNode request, String runId, Catalog catalog) {
-        String plain = test.name() + "-" + runId;
-        String name = Names.isDnsLabel(plain) ? plain : Names.unique(test.name(), runId);
+    static KubeObject of(String title, KubeObject test, JsonNode request, String runId, Catalog catalog) {
+        String plain = title + "-" + runId;
+        String name = Names.isDnsLabel(plain) ? plain : Names.unique(title, runId);
         ObjectNode spec = Execution.withoutEmpty(Json.object(
                 "test", Json.object("name", test.name()),
                 "executionRequest", request,
                 "definitions", catalog.resolve(test, request)));
         return KubeObject.of(Kinds.RUN.ref(test.namespace(), name), "spec", spec)
-                .withLabels(Map.of(RUN_ID, runId));
+                .withLabels(Map.of(RUN_ID, runId))
+                .withAnnotations(Map.of(REPORT_AS, title));
+    }
+
+    public static Source withId(String namespace, String runId) {
+        return History.runsIn(namespace).labelled(Selector.of(Map.of(RUN_ID, runId)));
+    }
+
+    public static boolean isOver(KubeObject run) {
+        return History.executionOf(run).standing().over();
+    }
+
+    /** @throws BadInputException if a stored run of this id would answer for a test that has changed since */
+    public static void requireUnchanged(List<KubeObject> runs, Shelf shelf, String runId) {
+        Map<Ref, KubeObject> stored = runs.stream()
+                .map(KubeObject::namespace)
+                .distinct()
+                .flatMap(namespace -> shelf.inCluster(withId(namespace, runId)).stream())
+                .collect(Collectors.toMap(KubeObject::ref, run -> run));
+        for (KubeObject run : runs) {
+            KubeObject earlier = stored.get(run.ref());
+            if (earlier != null && !Json.same(earlier.at("/spec"), run.at("/spec"))) {
+                throw new BadInputException(
+                        run + " was started from other definitions or flags; give a new --run-id to "
+                                + "run these, or --run-id " + runId + " alone to carry on with those");
+            }
+        }
+    }
+
+    /** The runs, with each made to wait for an earlier one so that no more than this many run at once. */
+    public static List<KubeObject> inLanes(List<KubeObject> runs, int lanes) {
+        return IntStream.range(0, runs.size())
+                .mapToObj(i -> i < lanes ? runs.get(i) : after(runs.get(i), runs.get(i - lanes)))
+                .toList();
+    }
+
+    private static KubeObject after(KubeObject run, KubeObject earlier) {
+        return run.with("spec", Json.object("after", earlier.name()).setAll((ObjectNode) run.at("/spec")));
+    }
+
+    /** For a pipeline's log: without the copy of the definitions, and without secret values that were given inline. */
+    public static KubeObject printable(KubeObject run) {
+        ObjectNode spec = run.at("/spec").deepCopy();
+        spec.remove("definitions");
+        for (JsonNode variable : spec.at("/executionRequest/variables")) {
+            if (variable.path("type").asText().equals("secret")) {
+                ((ObjectNode) variable).remove("value");
+            }
+        }
+        return run.with("spec", spec);
     }
 
     /** @throws CannotRun if its Test or its Executor is missing, or is not sound */

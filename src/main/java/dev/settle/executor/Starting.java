@@ -158,7 +158,11 @@ final class Starting {
     private Identity identity(int requestedNumber) {
         int number = announced ? stored.execution().number() : history.nextNumber();
         return new Identity(
-                Identity.idOf(run), run.namespace(), requestedNumber > 0 ? requestedNumber : number, run.created());
+                Identity.idOf(run),
+                run.namespace(),
+                run.name(),
+                requestedNumber > 0 ? requestedNumber : number,
+                run.created());
     }
 
     private RunStatus status(Execution execution, boolean muted, RunStatus.@Nullable Terms terms) {

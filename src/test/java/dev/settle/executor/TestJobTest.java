@@ -237,6 +237,7 @@ class TestJobTest {
         Launch launch = launch(run("run", "{}"), executor("{image: i, types: [K6/Script_v2.js]}"), test);
 
         Map<String, String> expected = Map.of(
+                "settle.dev/test-execution", "sample",
                 "team", "web",
                 "test-name", "smoke",
                 "executor", "shell",

@@ -17,7 +17,11 @@ public interface Catalog {
 
     /** The Executors that list this type. */
     default List<KubeObject> serving(String type) {
-        return executors().stream()
+        return serving(executors(), type);
+    }
+
+    static List<KubeObject> serving(List<KubeObject> executors, String type) {
+        return executors.stream()
                 .filter(executor -> executor.spec(ExecutorSpec.class).types().contains(type))
                 .toList();
     }

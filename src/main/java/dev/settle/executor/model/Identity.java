@@ -8,11 +8,12 @@ import java.time.Instant;
  * What tells one run of a test from another.
  *
  * @param id 24 hex digits, as in Testkube: the name of the Job and of the test's container
+ * @param name the TestExecution's
  */
-public record Identity(String id, String namespace, int number, Instant start) {
+public record Identity(String id, String namespace, String name, int number, Instant start) {
     /** For a Job that is only looked at. */
     public static Identity sample(String namespace) {
-        return new Identity("e" + "0".repeat(23), namespace, 1, Instant.EPOCH);
+        return new Identity("e" + "0".repeat(23), namespace, "sample", 1, Instant.EPOCH);
     }
 
     /** It starts with a letter, so that YAML reads an unquoted {@code {{ .Name }}} as text. */

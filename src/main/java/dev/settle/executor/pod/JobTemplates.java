@@ -88,7 +88,7 @@ record JobTemplates(Recipe recipe, Identity run, String agentImage) {
                 "EnvConfigMaps", attachments(recipe.request().envConfigMaps()),
                 "EnvSecrets", attachments(recipe.request().envSecrets()),
                 "Variables", Values.map(variables),
-                "Labels", Values.map(Json.tree(Labels.of(recipe))),
+                "Labels", Values.map(Json.tree(Labels.of(recipe, run))),
                 "Features", Json.object("LogsV2", false),
                 "Debug", false);
         UNSET.forEach(field -> data.put(field, ""));

@@ -1,6 +1,7 @@
 package dev.settle.executor.pod;
 
 import dev.settle.cluster.Names;
+import dev.settle.executor.model.Identity;
 import dev.settle.executor.model.Recipe;
 import java.util.List;
 import java.util.Locale;
@@ -23,13 +24,14 @@ final class Labels {
 
     private Labels() {}
 
-    static Map<String, String> of(Recipe recipe) {
+    static Map<String, String> of(Recipe recipe, Identity run) {
         Map<String, String> labels = new TreeMap<>();
         labels.put("test-name", Names.labelValue(recipe.testName()));
         labels.put("executor", Names.labelValue(recipe.executorName()));
         labels.put("test-type", ofType(recipe.testType()));
         labels.putAll(recipe.labels());
         labels.keySet().removeIf(key -> TRACKING.stream().anyMatch(key::startsWith));
+        labels.put(TestJob.RUN, Names.labelValue(run.name()));
         return labels;
     }
 

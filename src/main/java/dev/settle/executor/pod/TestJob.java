@@ -28,6 +28,9 @@ public final class TestJob {
     static final String WHOLE_TEMPLATE = "job_template";
     static final String PATCH_TEMPLATE = "jobTemplate";
 
+    /** Labels a Job and its pod with the name of their TestExecution. */
+    public static final String RUN = "settle.dev/test-execution";
+
     /** Stands for the agent's image where a Job is only looked at. */
     public static final String NO_AGENT = "AGENT-IMAGE";
 
@@ -72,7 +75,7 @@ public final class TestJob {
         // The Job has to outlive its verdict, so a template's time to live is set only after that.
         JsonNode ttl = draft.withObject("/spec").remove("ttlSecondsAfterFinished");
         KubeObject ours =
-                Jobs.of(Kind.JOB.ref(run.namespace(), run.id()), Labels.of(recipe), pod, deadline(draft), null);
+                Jobs.of(Kind.JOB.ref(run.namespace(), run.id()), Labels.of(recipe, run), pod, deadline(draft), null);
         draft.withObject("/spec/template").remove("spec");
         KubeObject job = new KubeObject(Kind.JOB, Merge.of(ours.json(), Merge.of(draft, ours.json())));
         JobRules.checkWhole(job.json());

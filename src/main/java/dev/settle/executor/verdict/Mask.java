@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Hides a test's secret values in what it prints. */
 public final class Mask {
@@ -21,6 +22,8 @@ public final class Mask {
 
     /** Hiding a shorter value would blot out ordinary text, and so give the value away. */
     private static final int SHORTEST = 4;
+
+    private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
 
     private final List<String> values;
     private final List<String> unread;
@@ -70,8 +73,9 @@ public final class Mask {
         return unread;
     }
 
+    /** Colour codes go too: they are noise outside a terminal, and one could split a value. */
     public String hide(String text) {
-        String hidden = text;
+        String hidden = COLOURS.matcher(text).replaceAll("");
         for (String value : values) {
             hidden = hidden.replace(value, "***");
         }

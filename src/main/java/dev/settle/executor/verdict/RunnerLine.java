@@ -5,6 +5,7 @@ import dev.settle.cluster.Json;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Optional;
 
 /** One line of a Testkube runner's log. A line that is not the runner's JSON is kept as text. */
 public record RunnerLine(Type type, String content, Instant time, JsonNode result) {
@@ -15,8 +16,9 @@ public record RunnerLine(Type type, String content, Instant time, JsonNode resul
         RESULT
     }
 
-    public static RunnerLine parse(String line) {
-        JsonNode json = asJson(line);
+    /** @param runner false for a container executor's line, which is text whatever it looks like */
+    public static RunnerLine of(String line, boolean runner) {
+        JsonNode json = runner ? asJson(line) : Json.object();
         if (!json.path("type").isTextual()) {
             return new RunnerLine(Type.TEXT, line, Instant.MIN, Json.object());
         }
@@ -51,8 +53,8 @@ public record RunnerLine(Type type, String content, Instant time, JsonNode resul
         return order >= 0 ? next : this;
     }
 
-    /** Whether there is anything in it for people to read. */
-    public boolean printable() {
-        return !content.isEmpty() || !result.has("status");
+    /** What people are shown of it; nothing of a bare result. */
+    public Optional<String> shown() {
+        return content.isEmpty() && result.has("status") ? Optional.empty() : Optional.of(content.stripTrailing());
     }
 }

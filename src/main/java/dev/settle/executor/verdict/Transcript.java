@@ -12,22 +12,14 @@ import java.util.stream.Stream;
  */
 public record Transcript(String output, RunnerLine deciding, Mask mask, String trouble) {
     public static final int OUTPUT_CHARS = 16 * 1024;
-    public static final Transcript EMPTY = unreadable(Mask.NONE, "");
 
     public static Transcript of(Stream<String> log, boolean runner, Mask mask) {
         StringBuilder tail = new StringBuilder();
-        RunnerLine deciding = RunnerLine.parse("");
+        RunnerLine deciding = RunnerLine.of("", false);
         for (Iterator<String> lines = log.iterator(); lines.hasNext(); ) {
-            String text = lines.next();
-            if (runner) {
-                RunnerLine line = RunnerLine.parse(text);
-                deciding = deciding.or(line);
-                if (!line.printable()) {
-                    continue;
-                }
-                text = line.content();
-            }
-            tail.append(mask.hide(text.stripTrailing())).append('\n');
+            RunnerLine line = RunnerLine.of(lines.next(), runner);
+            deciding = deciding.or(line);
+            line.shown().ifPresent(text -> tail.append(mask.hide(text)).append('\n'));
             if (tail.length() > 2 * OUTPUT_CHARS) {
                 tail.delete(0, tail.length() - OUTPUT_CHARS);
             }
@@ -40,7 +32,7 @@ public record Transcript(String output, RunnerLine deciding, Mask mask, String t
     }
 
     public static Transcript unreadable(Mask mask, String why) {
-        return new Transcript("", RunnerLine.parse(""), mask, why);
+        return new Transcript("", RunnerLine.of("", false), mask, why);
     }
 
     /** Text that the test wrote, made safe to keep. */

@@ -1,0 +1,104 @@
+package dev.settle.cli.executor;
+
+import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Exit;
+import dev.settle.cli.Output;
+import dev.settle.cli.Session;
+import dev.settle.cli.Table;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Selector;
+import dev.settle.cluster.Source;
+import dev.settle.executor.Shelf;
+import dev.settle.executor.model.Kinds;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "list",
+        description = "List Executors, Tests and runs.",
+        footer = {"%nExamples:", "  ${COMMAND-FULL-NAME}", "  ${COMMAND-FULL-NAME} runs -o wide"})
+final class ListCommand extends ClusterCommand {
+    @Parameters(arity = "0..1", paramLabel = "WHAT", description = "executors, tests or runs (default: all three).")
+    private @Nullable What what;
+
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "List every namespace.")
+    private boolean allNamespaces;
+
+    @Option(
+            names = {"-l", "--selector"},
+            paramLabel = "SELECTOR",
+            description = "Only objects with these labels.")
+    private Selector selector = Selector.ALL;
+
+    @Mixin
+    private final Output output = new Output();
+
+    private enum What {
+        EXECUTORS,
+        TESTS,
+        RUNS
+    }
+
+    @Override
+    protected Exit run(Session session) {
+        Shelf shelf = new Shelf(List.of(), Optional.of(session.api()));
+        String namespace = allNamespaces ? "" : session.namespace();
+        Map<What, List<KubeObject>> found = new EnumMap<>(What.class);
+        for (What each : what == null ? List.of(What.values()) : List.of(what)) {
+            List<KubeObject> objects =
+                    shelf.inCluster(Source.of(kindOf(each)).in(namespace).labelled(selector));
+            found.put(
+                    each,
+                    each == What.RUNS
+                            ? objects.stream()
+                                    .sorted(Comparator.comparing(KubeObject::created))
+                                    .toList()
+                            : objects);
+        }
+        found.values().removeIf(List::isEmpty);
+        if (!output.isTable()) {
+            output.print(
+                    terminal(), found.values().stream().flatMap(List::stream).toList(), Table::new);
+        } else if (found.isEmpty()) {
+            terminal().say("Nothing found" + (allNamespaces ? "." : " in namespace " + namespace + "."));
+        } else {
+            print(
+                    found,
+                    new Tables(output.isWide(), allNamespaces, session.api().now()));
+        }
+        return Exit.SETTLED;
+    }
+
+    private void print(Map<What, List<KubeObject>> found, Tables tables) {
+        What first = found.keySet().iterator().next();
+        found.forEach((each, objects) -> {
+            if (each != first) {
+                terminal().print("");
+            }
+            output.print(terminal(), objects, () -> switch (each) {
+                case EXECUTORS -> tables.executors(objects);
+                case TESTS -> tables.tests(objects);
+                case RUNS -> tables.runs(objects);
+            });
+        });
+    }
+
+    private static Kind kindOf(What what) {
+        return switch (what) {
+            case EXECUTORS -> Kinds.EXECUTOR;
+            case TESTS -> Kinds.TEST;
+            case RUNS -> Kinds.RUN;
+        };
+    }
+}
