@@ -7,6 +7,8 @@ import dev.settle.host.Agent;
 import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Reconciler;
 import dev.settle.webhook.WebhookFeature;
+import dev.settle.cli.shim.ShimCommand;
+import dev.settle.shim.ShimFeature;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +21,7 @@ public final class Features {
 
     public static List<Feature> all() {
         List<Feature> features = new ArrayList<>();
-        // shim
+        features.add(new ShimFeature());
 
         features.add(new dev.settle.operation.OperationFeature());
 
@@ -38,7 +40,7 @@ public final class Features {
         List<Class<?>> commands = new ArrayList<>();
         commands.add(ValidateCommand.class);
 
-        // shim
+        commands.add(ShimCommand.class);
 
         commands.add(dev.settle.cli.operation.OperationCommand.class);
 

@@ -84,18 +84,13 @@ final class StatusCommand extends ClusterCommand {
             table.row(shown(List.of(
                             object.namespace().isEmpty() ? "-" : object.namespace(),
                             object.toString(),
-                            stateOf(object),
+                            States.of(object),
                             outcome.map(Outcome::reason).orElse("-"),
                             Table.age(object.created(), now),
-                            outcome.map(Outcome::message).orElse("not reconciled as it is now; run apply, or install the controller")))
+                            States.why(object)))
                     .toArray());
         }
         return table;
-    }
-
-    /** Settled, Working, Blocked or Failed; or Pending, or Terminating. */
-    static String stateOf(KubeObject object) {
-        return object.terminating() ? "Terminating" : Status.current(object).map(outcome -> outcome.getClass().getSimpleName()).orElse("Pending");
     }
 
     private List<String> shown(List<String> cells) {

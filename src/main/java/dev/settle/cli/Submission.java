@@ -83,7 +83,7 @@ final class Submission {
     }
 
     void requireAgentImage() {
-        targets.forEach(target -> AgentImage.require(target.reconciler(), target.foreseen(), view));
+        targets.forEach(target -> AgentImage.require(target.reconciler(), target.foreseen(view.now()), view));
     }
 
     Plan plan() {
@@ -98,7 +98,7 @@ final class Submission {
     }
 
     private Plan.Entry entryOf(Target target) {
-        KubeObject foreseen = target.foreseen();
+        KubeObject foreseen = target.foreseen(view.now());
         // Only settle's own annotations would change: that is no drift.
         boolean same = target.action() == Target.Action.UNCHANGED || target.isBookkeeping();
         boolean changes = !same || target.retries() || hasWork(target.reconciler().reconcile(foreseen, view));

@@ -10,6 +10,7 @@ import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Reconciler;
 import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.engine.Status;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,9 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
             String state = Status.last(old).filter(Status::isOver).isPresent() ? "has finished" : "has started";
             throw new BadInputException(given + " " + state + " with another spec; pass --rerun to replace it and run this one, or give it a new name");
         }
-        return new Target(reconciler, wanted, stored, unchanged ? Action.UNCHANGED : Action.UPDATE, isRetriedByApply(old));
+        // Another controller's results were for the old spec, so they must not be adopted for the new one.
+        boolean inheritedAndChanged = reconciler.definition().is(Trait.RETRIED_BY_APPLY) && Status.last(old).isEmpty() && !contains(old.at("/spec"), wanted.at("/spec"));
+        return new Target(reconciler, wanted, stored, unchanged ? Action.UNCHANGED : Action.UPDATE, isRetriedByApply(old) || inheritedAndChanged);
     }
 
     static boolean isRetriedByApply(KubeObject stored) {
@@ -86,9 +89,9 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
     }
 
     /** What the reconciler would be given. */
-    KubeObject foreseen() {
+    KubeObject foreseen(Instant now) {
         return switch (action) {
-            case CREATE, REPLACE -> wanted.withMetadata("uid", "planned").withMetadata("generation", 1);
+            case CREATE, REPLACE -> wanted.withMetadata("uid", "planned").withMetadata("generation", 1).withMetadata("creationTimestamp", now);
             case UNCHANGED -> stored.orElseThrow().withAnnotations(retryRequest());
             case UPDATE -> stored.orElseThrow()
                     .with("spec", wanted.at("/spec"))

@@ -4,17 +4,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Pods that run {@code settle agent NAME}. The request travels in a variable, the report in the termination message. */
 public final class AgentPod {
     private static final String HOST_ROOT = "/mnt/node-root";
 
+    /** The kubelet would expand a dollar sign, and Java reads a variable as ASCII in an image with no locale. */
+    private static final Pattern FRAGILE = Pattern.compile("[$\\P{ASCII}]");
+
     private AgentPod() {}
 
     /** An unprivileged container that runs an agent. */
     public static ObjectNode container(String image, String agent, Object request) {
-        // A dollar sign written as a JSON escape cannot be expanded by the kubelet.
-        String json = Json.text(request).replace("$", "\\u0024");
+        String json = FRAGILE.matcher(Json.text(request)).replaceAll(AgentPod::escaped);
         return Json.object(
                 "name", "agent",
                 "image", image,
@@ -43,6 +48,10 @@ public final class AgentPod {
                 "imagePullSecrets", pullSecrets.isEmpty() ? null : pullSecrets.stream().map(name -> Map.of("name", name)).toList(),
                 "containers", List.of(container),
                 "volumes", List.of(Json.object("name", "host", "hostPath", Json.object("path", "/"))));
+    }
+
+    private static String escaped(MatchResult match) {
+        return match.group().chars().mapToObj(unit -> "\\\\u%04x".formatted(unit)).collect(Collectors.joining());
     }
 
     private static ObjectNode variable(String name, String value) {

@@ -96,7 +96,8 @@ final class ObjectDriver extends Driver {
         boolean sameKind = Status.isLike(Status.current(object), outcome);
         boolean due = statuses.differs(object, status)
                 && (step.durable() || (counts && (!working || !sameKind || view.hasPassed(statuses.nextSummaryAt()))));
-        Report.State state = counts && !working
+        // An object that is being deleted has settled only when it is gone.
+        Report.State state = counts && !working && !(object.terminating() && outcome instanceof Outcome.Settled)
                 ? Report.State.RESTING
                 : working && sameKind && definition.is(Definition.Trait.BACKGROUND) ? Report.State.BUSY : Report.State.ACTIVE;
 

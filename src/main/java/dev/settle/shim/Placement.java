@@ -1,0 +1,86 @@
+package dev.settle.shim;
+
+import java.util.Optional;
+
+/**
+ * Where one node stands with one Shim.
+ *
+ * @param wanted whether the node should have the shim
+ * @param label the node's state label, or empty
+ * @param problem why it failed, or cannot have the shim
+ */
+record Placement(ShimNode node, Standing standing, boolean wanted, String label, String problem) {
+    enum Standing {
+        /** It has this spec's archive and options. */
+        CURRENT,
+        /** runtime-class-manager installed it, and we have no record yet. */
+        TO_ADOPT,
+        TO_INSTALL,
+        TO_REMOVE,
+        /** It has a Job, or is about to. */
+        BUSY,
+        FAILED,
+        UNSUPPORTED
+    }
+
+    /** Empty for a node that has nothing to do with the Shim. */
+    static Optional<Placement> of(Shim shim, ShimNode node) {
+        boolean wanted = !shim.object().terminating() && shim.selector().matches(node.object());
+        String label = node.object().label(shim.name()).orElse("");
+        Optional<NodeRecord> record = node.recordOf(shim);
+        boolean ours = NodeMarks.LABELS.contains(label);
+        if (!wanted && !ours && record.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<NodeRecord> own = record.filter(found -> found.owner().equals(shim.object().uid()));
+        Optional<Shim.Archive> archive = wanted ? shim.archiveFor(node) : Optional.empty();
+        Optional<String> unfit = wanted ? whyUnfit(shim, node, label, archive.isPresent()) : Optional.empty();
+        String revision = archive.map(Shim.Archive::revision).orElse("");
+        Standing standing;
+        String problem = "";
+        if (own.isPresent() && (label.equals(NodeMarks.PENDING) || label.equals(NodeMarks.UNINSTALL))) {
+            standing = Standing.BUSY;
+        } else if (unfit.isPresent()) {
+            standing = Standing.UNSUPPORTED;
+            problem = unfit.get();
+        } else if (label.equals(NodeMarks.FAILED)
+                && own.filter(last -> last.revision().equals(revision) && last.retryToken().equals(shim.retryToken())).isPresent()) {
+            standing = Standing.FAILED;
+            problem = own.get().failure();
+        } else if (!wanted) {
+            standing = Standing.TO_REMOVE;
+        } else {
+            standing = label.equals(NodeMarks.PROVISIONED) ? ofProvisioned(shim, record, revision) : Standing.TO_INSTALL;
+        }
+        return Optional.of(new Placement(node, standing, wanted, label, problem));
+    }
+
+    /**
+     * A label that runtime-class-manager set is believed until a retry is asked for. It never registered a handler that
+     * differs from the Shim's name, so then the label means nothing.
+     */
+    private static Standing ofProvisioned(Shim shim, Optional<NodeRecord> record, String revision) {
+        boolean believed = shim.retryToken().isEmpty();
+        if (record.isEmpty()) {
+            return believed && shim.handler().equals(shim.name()) ? Standing.TO_ADOPT : Standing.TO_INSTALL;
+        }
+        return record.get().revision().equals(revision) && (believed || !record.get().job().isEmpty()) ? Standing.CURRENT : Standing.TO_INSTALL;
+    }
+
+    private static Optional<String> whyUnfit(Shim shim, ShimNode node, String label, boolean hasArchive) {
+        if (!label.isEmpty() && !NodeMarks.LABELS.contains(label)) {
+            return Optional.of("it has the label " + shim.name() + "=" + label + " for some other purpose; give the Shim another name");
+        } else if (node.unfit().isEmpty() && !hasArchive && !node.architecture().isEmpty()) {
+            return Optional.of("spec.fetchStrategy.platforms has no archive for linux/" + node.architecture());
+        }
+        return node.unfit();
+    }
+
+    boolean is(Standing other) {
+        return standing == other;
+    }
+
+    boolean isAdopted(Shim shim) {
+        return is(Standing.TO_ADOPT) || (is(Standing.CURRENT) && node.recordOf(shim).filter(record -> record.job().isEmpty()).isPresent());
+    }
+}

@@ -1,0 +1,145 @@
+package dev.settle.shim;
+
+import dev.settle.job.ControlPlaneTurn;
+import dev.settle.job.NodeLock;
+import dev.settle.reconcile.Change;
+import dev.settle.reconcile.View;
+import dev.settle.shim.Placement.Standing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One pass over a Shim's nodes: conclude the busy ones, and start as many others as is allowed. */
+final class Rollout {
+    /** Starts in one pass. The rest follow in the next, after results have been read and progress shown. */
+    private static final int BATCH = 256;
+
+    final List<Change> changes = new ArrayList<>();
+    /** Why nodes wait, where no person is needed. */
+    final List<String> waits = new ArrayList<>();
+    /** Why nodes wait for a person. */
+    final List<String> obstacles = new ArrayList<>();
+
+    private final Shim shim;
+    private final View view;
+    private final Survey survey;
+    private final ShimJobs jobs;
+    private final ControlPlaneTurn turn;
+    private int busy;
+    private int started;
+    private boolean controlPlaneBusy;
+
+    Rollout(Shim shim, View view, Survey survey) {
+        this.shim = shim;
+        this.view = view;
+        this.survey = survey;
+        this.jobs = new ShimJobs(shim, view);
+        this.turn = new ControlPlaneTurn(shim.object(), view);
+    }
+
+    void conclude() {
+        JobReconciler reconciler = new JobReconciler(shim, view, jobs);
+        for (Placement placement : survey.all()) {
+            if (placement.is(Standing.BUSY)) {
+                JobReconciler.Turn next = reconciler.reconcile(placement);
+                next.change().ifPresent(changes::add);
+                next.waiting().ifPresent(waits::add);
+                occupy(placement);
+            } else if (NodeLock.isHeld(placement.node().object(), shim.object())) {
+                changes.add(reconciler.release(placement.node()));
+                occupy(placement);
+            } else {
+                recordOnly(placement).ifPresent(changes::add);
+            }
+        }
+    }
+
+    /** What needs no Job: taking over a label, or lifting the start-up taint from a node that has the shim. */
+    private Optional<Change> recordOnly(Placement placement) {
+        NodeMarks marks = new NodeMarks(shim, placement.node());
+        if (placement.is(Standing.TO_ADOPT)) {
+            return Optional.of(marks.provisioned(new NodeRecord(shim.object().uid(), jobs.revisionFor(placement), "", 0, "", "")));
+        }
+        return placement.is(Standing.CURRENT) && marks.otherTaints().isPresent()
+                ? placement.node().recordOf(shim).map(marks::provisioned)
+                : Optional.empty();
+    }
+
+    /** The nodes that need a Job: those that failed before come first, and the control plane last. */
+    static List<Placement> line(Shim shim, Survey survey) {
+        // A selector that matches nothing is more likely a mistake than a wish to empty every node.
+        boolean removes = shim.object().terminating() || survey.selected() > 0;
+        List<Placement> again = new ArrayList<>();
+        List<Placement> workers = new ArrayList<>();
+        List<Placement> controlPlane = new ArrayList<>();
+        for (List<Placement> group : List.of(survey.that(Standing.TO_INSTALL), removes ? survey.that(Standing.TO_REMOVE) : List.<Placement>of())) {
+            for (Placement placement : group) {
+                (placement.label().equals(NodeMarks.FAILED) ? again : placement.node().controlPlane() ? controlPlane : workers).add(placement);
+            }
+        }
+        return Stream.of(again, workers, controlPlane).flatMap(List::stream).toList();
+    }
+
+    void start(List<Placement> line, PodsInUse pods) {
+        boolean halted = shim.isRolling() && !survey.that(Standing.FAILED).isEmpty();
+        int limit = shim.atOnce(survey.selected());
+        for (Placement placement : line) {
+            if (halted || busy >= limit || started >= BATCH) {
+                return;
+            } else if (!NodeLock.isHeld(placement.node().object(), shim.object()) && isClear(placement, pods)) {
+                List<Change> steps = new ArrayList<>(placement.node().controlPlane() ? turn.take() : List.of());
+                steps.addAll(jobs.start(placement, 1));
+                changes.add(new Change.InOrder(steps));
+                occupy(placement);
+                started++;
+            }
+        }
+    }
+
+    /** Gives up the control plane's turn unless one of its nodes is being changed. */
+    void finish() {
+        if (!controlPlaneBusy && !survey.controlPlane.isEmpty()) {
+            changes.addAll(turn.release());
+        }
+    }
+
+    int busy() {
+        return busy;
+    }
+
+    private boolean isClear(Placement placement, PodsInUse pods) {
+        ShimNode node = placement.node();
+        if (!node.ready() || (placement.wanted() && shim.archiveFor(node).isEmpty())) {
+            return refuse(obstacles, node.name() + " is not Ready");
+        } else if (!placement.wanted() && !pods.on(node).isEmpty()) {
+            return refuse(obstacles, node.name() + " no longer matches, but runs pods that use the runtime: " + Listing.of(pods.on(node)));
+        }
+        Optional<String> holder = NodeLock.blocker(node.object(), shim.object(), view);
+        if (holder.isPresent()) {
+            return refuse(waits, node.name() + " is being changed by " + holder.get());
+        }
+        return !node.controlPlane() || isControlPlaneClear(node);
+    }
+
+    private boolean isControlPlaneClear(ShimNode node) {
+        if (controlPlaneBusy || survey.that(Standing.FAILED).stream().anyMatch(failed -> failed.node().controlPlane())) {
+            return false;
+        }
+        Optional<ShimNode> down = survey.controlPlane.stream().filter(other -> !other.ready()).findFirst();
+        if (down.isPresent()) {
+            return refuse(obstacles, node.name() + " is left alone while the control-plane node " + down.get().name() + " is not Ready");
+        }
+        return turn.blocker().map(holder -> refuse(waits, "the control plane is being changed by " + holder)).orElse(true);
+    }
+
+    private static boolean refuse(List<String> reasons, String reason) {
+        reasons.add(reason);
+        return false;
+    }
+
+    private void occupy(Placement placement) {
+        busy++;
+        controlPlaneBusy |= placement.node().controlPlane();
+    }
+}
