@@ -65,6 +65,10 @@ final class OtherObjects {
 
     /** A refusal of the object itself is bad input, and names where it came from. */
     static KubeObject apply(Api api, KubeObject object, String location, boolean dryRun) {
+        return Retries.of(() -> applyOnce(api, object, location, dryRun));
+    }
+
+    private static KubeObject applyOnce(Api api, KubeObject object, String location, boolean dryRun) {
         try {
             return api.apply(object, dryRun);
         } catch (ApiException e) {

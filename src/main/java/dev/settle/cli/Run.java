@@ -150,7 +150,7 @@ public final class Run {
 
     private Optional<KubeObject> delete(KubeObject object) {
         try {
-            return session.api().delete(object, false);
+            return Retries.of(() -> session.api().delete(object, false));
         } catch (ApiException e) {
             if (e.isNotFound() || e.isConflict()) {
                 return Optional.empty();
@@ -170,7 +170,7 @@ public final class Run {
     static KubeObject annotate(Api api, KubeObject object, Map<String, ?> annotations) {
         return annotations.isEmpty()
                 ? object
-                : api.patch(object.ref(), "", Json.object("metadata", Json.object("uid", object.uid(), "annotations", annotations)));
+                : Retries.of(() -> api.patch(object.ref(), "", Json.object("metadata", Json.object("uid", object.uid(), "annotations", annotations))));
     }
 
     private Plan removalPlan(List<KubeObject> own, List<KubeObject> others, View view) {

@@ -1,6 +1,7 @@
 package dev.settle.cli.shim;
 
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.ManifestSet;
 import dev.settle.cli.Output;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Parameters;
             "  ${COMMAND-FULL-NAME} spin-v2 --url URL --sha256 HEX -l spin=true"
         })
 final class InstallCommand extends ClusterCommand {
+    @Completes("Shim")
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "The Shim's name, when it is made from flags.")
     private @Nullable String name;
 

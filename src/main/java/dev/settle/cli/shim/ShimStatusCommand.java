@@ -1,6 +1,7 @@
 package dev.settle.cli.shim;
 
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Output;
 import dev.settle.cli.Session;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Parameters;
         description = "List the Shims, or the nodes of one, as the nodes are now.",
         footer = {"%nExamples:", "  ${COMMAND-FULL-NAME}", "  ${COMMAND-FULL-NAME} spin-v2"})
 final class ShimStatusCommand extends ClusterCommand {
+    @Completes("Shim")
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "Show this Shim's nodes.")
     private @Nullable String name;
 

@@ -1,6 +1,7 @@
 package dev.settle.cli.shim;
 
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Output;
 import dev.settle.cli.Run;
@@ -20,6 +21,7 @@ import picocli.CommandLine.Parameters;
         description = "Take a shim off its nodes, wait until that is done, and delete the Shim.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} spin-v2"})
 final class UninstallCommand extends ClusterCommand {
+    @Completes("Shim")
     @Parameters(arity = "0..*", paramLabel = "NAME", description = "The Shims.")
     private List<String> names = new ArrayList<>();
 

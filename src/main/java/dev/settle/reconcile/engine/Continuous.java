@@ -9,6 +9,7 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
+import dev.settle.reconcile.Crds;
 import dev.settle.reconcile.Feature;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -16,7 +17,7 @@ import java.util.function.BooleanSupplier;
 
 /** The engine with no end. It drives each kind while the cluster has settle's own CRD for it. */
 public final class Continuous implements AutoCloseable {
-    private static final Source OWN_CRDS = Source.of(Kind.CRD).managed().keeping(Fields.of("status.conditions"));
+    private static final Source CRDS = Source.of(Kind.CRD).keeping(Fields.of("status.conditions"));
 
     private final Engine engine;
     private final ExecutorService crdChanges = Threads.pool("crds", 1);
@@ -54,7 +55,7 @@ public final class Continuous implements AutoCloseable {
                 .filter(kind -> namespace.isEmpty() || kind.namespaced())
                 .map(kind -> Source.of(kind).in(namespace))
                 .toList();
-        Cache crds = running.engine.caches.of(OWN_CRDS);
+        Cache crds = running.engine.caches.of(CRDS);
         crds.subscribeFromStart(changed -> running.crdChanges.execute(() -> running.follow(crds, kinds)));
         running.crdChanges.execute(() -> running.follow(crds, kinds));
         features.forEach(feature -> feature.syncs().forEach(running.engine::run));
@@ -66,7 +67,7 @@ public final class Continuous implements AutoCloseable {
         try {
             for (Source source : kinds) {
                 List<KubeObject> crd = crds.read(Slice.named(Kind.CRD.ref("", source.kind().resource())));
-                if (crd.stream().anyMatch(found -> found.is("Established"))) {
+                if (crd.stream().anyMatch(found -> found.is("Established") && Crds.isOurs(found))) {
                     engine.watch(source);
                 } else {
                     engine.unwatch(source);

@@ -10,6 +10,7 @@ import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Feature;
+import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Sync;
 import java.time.Duration;
 import java.util.List;
@@ -75,7 +76,7 @@ public record OneShot(
             List<Ref> subscribers = subscribed.stream().flatMap(source -> visible(engine, source).stream()).filter(scope::includes).map(KubeObject::ref).toList();
             side.expect(subscribers);
             subscribers.forEach(engine::enqueue);
-            List<Report> leftOver = side.await(SUBSCRIBER_PATIENCE).reports().stream().filter(report -> report.state() != Report.State.RESTING && report.state() != Report.State.GONE).toList();
+            List<Report> leftOver = side.await(SUBSCRIBER_PATIENCE).reports().stream().filter(report -> !(report.outcome() instanceof Outcome.Settled)).toList();
             return new Ending(ending.cause(), ending.reports(), leftOver);
         }
     }

@@ -1,0 +1,44 @@
+package dev.settle.shim;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.Json;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Shims for tests. */
+final class Shims {
+    static final String NAME = "demo-v2";
+    static final Ref REF = ShimApi.SPINKUBE.kind().ref("", NAME);
+    static final String URL = "https://example.test/shim.tar.gz";
+
+    private Shims() {}
+
+    /** For the nodes labelled wasm=true, all at once. The pairs replace fields of the spec. */
+    static KubeObject shim(String url, Object... pairs) {
+        ObjectNode spec = Json.object(
+                "nodeSelector", Map.of("wasm", "true"),
+                "fetchStrategy", Json.object("anonHttp", Json.object("location", url)),
+                "runtimeClass", Json.object("name", "demo", "handler", NAME),
+                "rolloutStrategy", Json.object("type", "recreate"));
+        return KubeObject.of(REF, "spec", spec.setAll(Json.object(pairs)));
+    }
+
+    static ObjectNode rolling(Object maxUpdate) {
+        return Json.object("type", "rolling", "rolling", Json.object("maxUpdate", maxUpdate));
+    }
+
+    static Path file(KubeObject object) {
+        try {
+            Path file = Files.writeString(Files.createTempFile("shim", ".yaml"), Json.yaml(object));
+            file.toFile().deleteOnExit();
+            return file;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
