@@ -31,9 +31,10 @@ record ManagedKinds(List<Reconciler> reconcilers) {
         for (Reconciler reconciler : reconcilers) {
             Definition definition = reconciler.definition();
             Kind kind = definition.kind();
-            if (kind.group().equals(group) && kind.name().equals(document.kind())) {
-                return Optional.of(definition.olderVersions().contains(version)
-                        ? new Problem("apiVersion", "settle does not read the older " + kind.name() + " " + version + ", whose fields differ; rewrite it as " + kind.apiVersion())
+            boolean inFormerGroup = definition.olderVersions().contains(document.apiVersion());
+            if ((kind.group().equals(group) || inFormerGroup) && kind.name().equals(document.kind())) {
+                return Optional.of(inFormerGroup || definition.olderVersions().contains(version)
+                        ? new Problem("apiVersion", "settle does not read the older " + kind.name() + " of " + document.apiVersion() + ", whose fields differ; rewrite it as " + kind.apiVersion())
                         : wrongApiVersion(document, kind.apiVersion()));
             }
         }

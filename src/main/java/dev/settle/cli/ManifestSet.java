@@ -9,6 +9,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Manifests;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Ref;
+import dev.settle.cluster.Schema;
 import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Reconciler;
 import java.io.InputStream;
@@ -113,7 +114,8 @@ public final class ManifestSet {
         Definition definition = reconciler.definition();
         Kind kind = definition.kind();
         List<Problem> problems = new ArrayList<>(ObjectChecks.shape(document.json(), definition));
-        if (!problems.isEmpty()) {
+        boolean allInSpec = problems.stream().allMatch(problem -> problem.path().startsWith("spec."));
+        if (!problems.isEmpty() && !(allInSpec && Schema.binds(document.json().path("spec"), definition.spec()))) {
             return problems;
         }
         ObjectNode json = Exports.cleaned(Json.withoutNulls(document.json()), true);

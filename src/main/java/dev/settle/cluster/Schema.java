@@ -21,7 +21,16 @@ public final class Schema {
      * @param path where the tree is in its document, such as {@code spec}; empty for the whole
      */
     public static List<Problem> check(JsonNode tree, Class<?> type, String path) {
-        return Check.of(tree.isMissingNode() || tree.isNull() ? Json.object() : tree, Type.of(type), path);
+        return Check.of(orEmpty(tree), Type.of(type), path, true);
+    }
+
+    /** Whether a tree has no problem but unknown fields, so that it can be bound and checked further. */
+    public static boolean binds(JsonNode tree, Class<?> type) {
+        return Check.of(orEmpty(tree), Type.of(type), "", false).isEmpty();
+    }
+
+    private static JsonNode orEmpty(JsonNode tree) {
+        return tree.isMissingNode() || tree.isNull() ? Json.object() : tree;
     }
 
     /** @throws BadInputException with every problem and its line, if the document does not fit */

@@ -29,9 +29,9 @@ final class CrdSpec {
         Kind kind = definition.kind();
         List<ObjectNode> versions = new ArrayList<>();
         versions.add(version(kind.version(), true, schema(definition)).set("additionalPrinterColumns", columns(definition)));
-        for (String older : definition.olderVersions()) {
-            versions.add(version(older, false, Json.object("type", "object", OpenApi.KEEP_UNKNOWN, true)));
-        }
+        definition.olderVersions().stream()
+                .filter(older -> !older.contains("/"))
+                .forEach(older -> versions.add(version(older, false, Json.object("type", "object", OpenApi.KEEP_UNKNOWN, true))));
         ObjectNode names = Json.object(
                 "kind", kind.name(), "listKind", kind.name() + "List", "plural", kind.plural(), "singular", kind.singular(),
                 "categories", definition.categories().isEmpty() ? null : definition.categories());

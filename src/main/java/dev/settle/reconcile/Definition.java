@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * boolean, enum, {@code Instant}, {@code Duration}, record, list, map or JSON. The engine adds its own status
  * fields: {@code conditions}, {@code observedGeneration} and {@code settle}.
  *
- * @param olderVersions versions that the CRD also serves, with any content, so that stored objects stay readable
+ * @param olderVersions versions that the CRD also serves, with any content, so that stored objects stay readable.
+ *     A manifest in one is refused, as is one in a former group, which is written {@code group/version}
  */
 public record Definition(
         Kind kind,

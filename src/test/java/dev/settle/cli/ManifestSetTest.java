@@ -32,7 +32,7 @@ class ManifestSetTest {
     record Sized(Kind kind) implements Reconciler {
         @Override
         public Definition definition() {
-            return Definition.of(kind, Spec.class, Definition.NoStatus.class, Definition.Trait.RUNS_ONCE).withOlderVersions("v1beta1");
+            return Definition.of(kind, Spec.class, Definition.NoStatus.class, Definition.Trait.RUNS_ONCE).withOlderVersions("v1beta1", "former.test/v1");
         }
 
         @Override
@@ -64,10 +64,11 @@ class ManifestSetTest {
 
     @Test
     void reportsEveryObjectsProblemsTogether() {
-        String two = HEAD + "metadata: {name: a}\nspec:\n  sise: 1\n---\n" + HEAD + "metadata: {name: B}\nspec:\n  size: -1\n";
+        String two = HEAD + "metadata: {name: a}\nspec:\n  sise: 1\n---\n" + HEAD + "metadata: {name: B}\nspec:\n  size: -1\n  nte: a\n";
 
         assertThatThrownBy(() -> read(two)).isInstanceOf(BadInputException.class).hasMessage("""
                 stdin:5: spec.sise: unknown field; did you mean "size"?
+                stdin:12: spec.nte: unknown field; did you mean "note"?
                 stdin:9: metadata.name: must be at most 253 lower-case letters, digits and inner dashes or dots
                 stdin:11: spec.size: must not be negative""");
     }
@@ -80,6 +81,7 @@ class ManifestSetTest {
             work.exmple.test/v2       | TestExecution | did you mean "work.example.test/v2"?
             pools.example.test/v1     | TestExecution | did you mean "work.example.test/v2"?
             v1                        | Pool          | did you mean "pools.example.test/v1"?
+            former.test/v1            | TestExecution | rewrite it as work.example.test/v2
             work.example.test/v1beta1 | TestExecution | rewrite it as work.example.test/v2
             """)
     void refusesANearMiss(String apiVersion, String kind, String advice) {

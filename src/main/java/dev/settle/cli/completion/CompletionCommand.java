@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
             "Print the completion script for a shell.",
             "kubectl's own completion needs none: it finds kubectl_complete-settle on the PATH."
         },
-        footer = {"%nExamples:", "  source <(${COMMAND-FULL-NAME} bash)", "  ${COMMAND-FULL-NAME} fish | source"})
+        footer = {"%nExamples:", "  eval \"$(${COMMAND-FULL-NAME} bash)\"", "  ${COMMAND-FULL-NAME} fish | source"})
 public final class CompletionCommand extends SettleCommand {
     private enum Shell { BASH, ZSH, FISH }
 

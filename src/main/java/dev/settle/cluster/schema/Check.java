@@ -22,10 +22,14 @@ public final class Check {
 
     private final List<Problem> problems = new ArrayList<>();
 
-    private Check() {}
+    private final boolean refusesUnknownFields;
 
-    public static List<Problem> of(JsonNode tree, Type type, String path) {
-        Check check = new Check();
+    private Check(boolean refusesUnknownFields) {
+        this.refusesUnknownFields = refusesUnknownFields;
+    }
+
+    public static List<Problem> of(JsonNode tree, Type type, String path, boolean refusesUnknownFields) {
+        Check check = new Check(refusesUnknownFields);
         check.visit(tree, type, path);
         return check.problems;
     }
@@ -56,7 +60,7 @@ public final class Check {
         for (Map.Entry<String, JsonNode> entry : node.properties()) {
             String name = entry.getKey();
             Type.Field field = fields.get(name);
-            if (field == null && problems.size() < ENOUGH) {
+            if (field == null && refusesUnknownFields && problems.size() < ENOUGH) {
                 Spelling.nearest(name, fields.keySet()).ifPresent(misspelt::add);
                 problems.add(new Problem(child(path, name), "unknown field" + Spelling.hint(name, fields.keySet())));
             } else if (field != null && !entry.getValue().isNull()) {
