@@ -1,5 +1,6 @@
 package dev.settle.cli.operation;
 
+import dev.settle.cli.Completes;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.Operations;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Option;
         description = "Pass over the commands that failed, and carry on with the next ones.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} my-upgrade --node worker-2"})
 final class SkipCommand extends RequestCommand {
+    @Completes("Node")
     @Option(names = "--node", paramLabel = "NAME", description = "Only the one that failed on this node.")
     private @Nullable String node;
 

@@ -1,5 +1,6 @@
 package dev.settle.cli.operation;
 
+import dev.settle.cli.Completes;
 import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Kind;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Parameters;
 
 /** The operation that a command is about. */
 final class Subject {
+    @Completes("Operation")
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "An operation; or runtimetaskgroup/NAME or runtimetask/NAME for one that has no owner. It may be left out if only one operation is unfinished.")
     private @Nullable String name;
 
