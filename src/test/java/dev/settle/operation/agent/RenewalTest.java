@@ -1,0 +1,104 @@
+import java.net.ServerSocket;
+
+class RenewalTest {
+    private static final String PKI = "/etc/kubernetes/pki/";
+    private static final String MANIFEST = "/etc/kubernetes/manifests/kube-apiserver.yaml";
+    private static final String API_SERVER = """
+            # Tuned by the platform team.
+            apiVersion: v1
+            kind: Pod
+            metadata:
+              name: kube-apiserver
+            spec:
+              containers:
+              - command:
+                - kube-apiserver
+                - --advertise-address=127.0.0.1
+                - --secure-port=PORT
+                env:
+                - {name: MODE, value: "0644"}
+              hostNetwork: true
+            """;
+
+    @TempDir
+    Path folder;
+
+    private ScriptedNode node;
+
+    private static String certificate(String name) throws IOException {
+        try (InputStream in = RenewalTest.class.getResourceAsStream(name + ".crt")) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    @BeforeEach
+    void setUp() throws IOException {
+        node = new ScriptedNode(folder);
+        node.write(PKI + "ca.key", "");
+        node.write(PKI + "ca.crt", certificate("lasting"));
+        node.write(PKI + "apiserver.crt", certificate("lasting"));
+        node.write(PKI + "front-proxy-client.crt", certificate("expiring"));
+        String embedded = Base64.getEncoder().encodeToString(certificate("lasting").getBytes(StandardCharsets.UTF_8));
+        node.write("/etc/kubernetes/admin.conf", "users: [{user: {client-certificate-data: " + embedded + "}}]");
+        node.write(MANIFEST, API_SERVER);
+    }
+
+    private void kubeadmWrites(String file, String certificate) {
+        node.program = argv -> {
+            node.write(PKI + file, certificate(certificate));
+            return new Host.Output(0, "");
+        };
+    }
+
+    @Test
+    void renewsWhatIsNearItsEndAndRestartsItsPodByOneAnnotation() throws IOException {
+        kubeadmWrites("front-proxy-client.crt", "lasting");
+        Report report = node.send("{kubeadmRenewCertificates: {expiringWithinDays: 400}}");
+
+        assertThat(node.ran).containsExactly("kubeadm certs renew front-proxy-client");
+        assertThat(report.restarted()).containsExactly("kube-apiserver");
+        assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER.replace("metadata:\n", "metadata:\n  annotations:\n    settle.dev/restarted-for: id\n"));
+    }
+
+    @Test
+    void freshCertificatesAreLeftAlone() throws IOException {
+        assertThat(node.send("{kubeadmRenewCertificates: {commands: [apiserver, admin.conf], expiringWithinDays: 400}}").message())
+                .isEqualTo("no certificate is due");
+        assertThat(node.ran).isEmpty();
+        assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER);
+    }
+
+    @Test
+    void aSuccessOfKubeadmThatChangedNothingIsAFailure() throws IOException {
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {}}")).hasMessageContaining("kubeadm left apiserver as it was");
+        assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER);
+    }
+
+    @Test
+    void anApiServerThatDoesNotComeBackIsAFailure() throws IOException {
+        try (ServerSocket closing = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            node.write(MANIFEST, API_SERVER.replace("PORT", Integer.toString(closing.getLocalPort())));
+            Thread hangUp = new Thread(() -> {
+                try {
+                    while (true) {
+                        closing.accept().close();
+                    }
+                } catch (IOException over) {
+                    // The test has closed the socket.
+                }
+            });
+            hangUp.start();
+            kubeadmWrites("apiserver.crt", "expiring");
+            assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [apiserver]}}"))
+                    .hasMessageContaining("did not come back with the renewed certificate");
+        }
+    }
+
+    @Test
+    void refusesACertificateThatIsNotThereAndAnExternalAuthority() throws IOException {
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [etcd-peer]}}")).hasMessageContaining("no certificate etcd-peer");
+        Files.delete(node.path(PKI + "ca.key"));
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {}}")).hasMessageContaining("external authority");
+        assertThat(node.ran).isEmpty();
+    }
+}
