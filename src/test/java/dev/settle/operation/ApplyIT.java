@@ -1,4 +1,26 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Source;
+import dev.settle.host.Sha256;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Version;
+import dev.settle.sandbox.sim.Behaviour;
+import dev.settle.testing.Cli;
+import dev.settle.testing.FileServer;
+import dev.settle.testing.TestCluster;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class ApplyIT extends Sandboxed {
     @Test

@@ -108,6 +108,18 @@ class ObservationTest {
     }
 
     @Test
+    void aNodeThatFallsSilentIsNotWaitedForWithoutEnd() {
+        Tabletop table = new Tabletop("n1");
+        table.run(KUBELET);
+        KubeObject job = table.waitingJobs().get(0);
+        table.put(KubeObject.of(Kind.POD.ref(job.namespace(), "agent"), "status", Map.of("phase", "Running")).ownedBy(job));
+        table.setReady("n1", false);
+
+        assertThat(table.after(Duration.ofMinutes(14)).message()).endsWith("as far as is known: n1 is not Ready");
+        assertThat(table.after(Duration.ofMinutes(1))).isInstanceOf(Outcome.Failed.class);
+    }
+
+    @Test
     void agentsAreNotSentWithoutEnd() {
         Tabletop table = new Tabletop("n1");
         Outcome outcome = table.run(workflow("{exec: {command: [x]}}"));

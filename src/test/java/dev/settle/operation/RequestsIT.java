@@ -1,4 +1,17 @@
+package dev.settle.operation;
+
 import static dev.settle.operation.Fixtures.workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.KubeObject;
+import dev.settle.job.Jobs;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Life;
+import dev.settle.operation.node.Nodes;
+import dev.settle.sandbox.sim.Behaviour;
+import dev.settle.testing.Cli;
+import dev.settle.testing.TestCluster;
+import org.junit.jupiter.api.Test;
 
 class RequestsIT extends Sandboxed {
     private static final String DRAINED = workflow(WORKER_1, "{kubectlDrain: {}}, {exec: {command: [one]}}, {exec: {command: [two]}}, {kubectlUncordon: {}}");
@@ -59,7 +72,7 @@ class RequestsIT extends Sandboxed {
         apply(DRAINED).exits(1);
         assertThat(Nodes.isCordoned(node("worker-1"))).isTrue();
 
-        assertThat(operation("abort op").exits(1).out()).contains("aborted; " + Nodes.version(node("worker-1")).orElseThrow() + " on worker-1");
+        assertThat(operation("abort op").exits(0).out()).contains("aborted; " + Nodes.version(node("worker-1")).orElseThrow() + " on worker-1");
         assertNodesAreFree();
         operation("retry op").exits(2);
     }

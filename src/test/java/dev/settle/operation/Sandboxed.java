@@ -1,3 +1,26 @@
+package dev.settle.operation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
+import dev.settle.cluster.Source;
+import dev.settle.host.FolderHost;
+import dev.settle.job.NodeLock;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Version;
+import dev.settle.operation.node.Cordons;
+import dev.settle.operation.node.Nodes;
+import dev.settle.testing.Cli;
+import dev.settle.testing.TestCluster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** A sandbox, and the {@code operation} commands pointed at it. */
 abstract class Sandboxed {
     static final Ref OP = Kinds.OPERATION.ref("", "op");

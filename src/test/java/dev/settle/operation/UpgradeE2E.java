@@ -1,3 +1,48 @@
+package dev.settle.operation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.settle.cli.Main;
+import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Connection;
+import dev.settle.cluster.Durations;
+import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Source;
+import dev.settle.host.Sha256;
+import dev.settle.job.Jobs;
+import dev.settle.operation.agent.Request;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Version;
+import dev.settle.operation.node.Budgets;
+import dev.settle.operation.node.Nodes;
+import dev.settle.testing.Cli;
+import dev.settle.testing.FileServer;
+import dev.settle.testing.RealCluster;
+import dev.settle.testing.TestCluster;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Commands, an upgrade and a renewal on a real kubeadm cluster. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UpgradeE2E {
@@ -50,17 +95,13 @@ class UpgradeE2E {
 
         try (FileServer mirror = mirror(target)) {
             List<String> command = List.of("operation", "apply", "--upgrade", target.toString(), "--release-url", mirror.url(""), "--yes");
-            killDuringKubeadm(command);
-            Cli.Running[] again = {cli.start(command.toArray())};
+            killWhileTheApiServerIsReplaced(command);
+            Cli.Running again = cli.start(command.toArray());
             await().atMost(PATIENCE).pollInterval(Duration.ofMillis(300)).ignoreException(ApiException.class).until(() -> {
                 fewest.accumulateAndGet(available(pods), Math::min);
-                // A command that starts while the API server restarts cannot connect.
-                if (again[0].exit().getNow(0) == 4 && again[0].err().toString().startsWith("error: ")) {
-                    again[0] = cli.start(command.toArray());
-                }
-                return again[0].exit().isDone();
+                return again.exit().isDone();
             });
-            assertThat(again[0].await().exits(0).out()).contains("upgraded " + versions().size() + " nodes to " + target);
+            assertThat(again.await().exits(0).out()).contains("upgraded " + versions().size() + " nodes to " + target);
         }
 
         assertThat(versions()).containsOnly(target);
@@ -84,7 +125,7 @@ class UpgradeE2E {
         assertThat(after.getNotAfter()).isAfter(before.getNotAfter());
     }
 
-    private void killDuringKubeadm(List<String> arguments) throws Exception {
+    private void killWhileTheApiServerIsReplaced(List<String> arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp",
                 System.getProperty("java.class.path"), Main.class.getName()));
@@ -94,12 +135,19 @@ class UpgradeE2E {
         builder.environment().putAll(cli.environment());
         Process process = builder.start();
         try {
-            String started = "test -d " + Request.JOURNALS + "/*/apply";
-            String first = real.controlPlanes().get(0);
-            await().atMost(PATIENCE).pollInterval(Duration.ofSeconds(1)).until(() -> !process.isAlive() || real.tryOn(first, "sh", "-c", started).succeeded());
+            await().atMost(PATIENCE).pollInterval(Duration.ofMillis(300)).until(() -> !process.isAlive() || apiServerIsDown());
             assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
         } finally {
             process.destroyForcibly().waitFor();
+        }
+    }
+
+    private boolean apiServerIsDown() {
+        try {
+            real.api().getJson("/version");
+            return false;
+        } catch (ApiException e) {
+            return e.isTransient();
         }
     }
 

@@ -8,12 +8,18 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "abort",
-        description = "End an operation for good, after the commands that run on nodes. Nothing is rolled back, and the exit code is 1, as the work is not done.",
+        description = "End an operation for good, after the commands that run on nodes. Nothing is rolled back.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} my-upgrade"})
 final class AbortCommand extends RequestCommand {
     @Override
     Wish wish(KubeObject root, View view) {
         String what = "abort after the current command, and uncordon the nodes that it cordoned if they are healthy";
         return Wish.of(List.of(what), Requests.CANCEL, "aborted on request", true);
+    }
+
+    /** An aborted operation has failed, and that is what was asked for. */
+    @Override
+    Exit judge(Exit ofTheRun) {
+        return ofTheRun == Exit.FAILED ? Exit.SETTLED : ofTheRun;
     }
 }

@@ -57,7 +57,9 @@ final class ApplyCommand extends ClusterCommand {
                 throw new BadInputException(option.longestName() + " cannot be used with -f; set it in the file");
             }
         }
-        return session.read(files);
+        ManifestSet manifests = session.read(files);
+        Outage.sitOut(session, options);
+        return manifests;
     }
 
     private ManifestSet fromFlags(Session session) {
@@ -67,6 +69,7 @@ final class ApplyCommand extends ClusterCommand {
         KubeObject draft = flags.operation();
         // Bad flags are refused before the cluster is asked for anything.
         session.made(List.of(draft));
+        Outage.sitOut(session, options);
         return session.made(List.of(Operations.named(draft, session.view())));
     }
 }

@@ -50,8 +50,13 @@ abstract class RequestCommand extends ClusterCommand {
         return !noWait;
     }
 
+    Exit judge(Exit ofTheRun) {
+        return ofTheRun;
+    }
+
     @Override
     protected final Exit run(Session session) {
+        Outage.sitOut(session, options);
         KubeObject root = subject.unfinished(session);
         Crds.ensure(session.api(), new OperationFeature().reconcilers().stream().map(Reconciler::definition).toList(), true);
         Wish wish = wish(root, session.view());
@@ -70,6 +75,6 @@ abstract class RequestCommand extends ClusterCommand {
             return Exit.SETTLED;
         }
         Run run = new Run(session, options, output);
-        return new Attendant(session, run, output).seeThrough(run.resume(List.of(asked)));
+        return judge(new Attendant(session, run, output).seeThrough(run.resume(List.of(asked))));
     }
 }

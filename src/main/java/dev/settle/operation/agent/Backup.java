@@ -41,13 +41,17 @@ record Backup(Host host, Request request) implements NodeWork {
     public Report run(Journal journal) throws IOException {
         String folder = request.backups();
         Journal.createPrivate(host.path(folder));
-        // kubeadm keeps its own old copies of etcd under tmp.
+        // Links are followed, since a saved link would save nothing. kubeadm keeps old copies of etcd under tmp.
         List<String> tar = new ArrayList<>(List.of(
-                "tar", "-czf", folder + "/kubernetes.tar.gz", "--exclude=etc/kubernetes/tmp", "-C", "/"));
+                "tar", "-czhf", folder + "/kubernetes.tar.gz", "--exclude=etc/kubernetes/tmp", "-C", "/"));
         for (String path : SAVED) {
             if (host.simulated() || Files.exists(host.path("/" + path))) {
                 tar.add(path);
             }
+        }
+        String pki = Pki.of(host).folder();
+        if (!pki.startsWith("/etc/kubernetes/")) {
+            tar.add("." + pki);
         }
         journal.run("files", tar);
         Optional<StaticPod> etcd = StaticPod.read(host, "etcd");

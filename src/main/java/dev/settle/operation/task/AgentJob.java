@@ -46,6 +46,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
 
     private static final Duration START_PATIENCE = Duration.ofMinutes(10);
     private static final Duration START_PATIENCE_IF_NOT_READY = Duration.ofMinutes(2);
+    private static final Duration SILENCE = Duration.ofMinutes(15);
     private static final Duration REPORT_PATIENCE = Duration.ofSeconds(10);
     private static final Duration KEEP = Duration.ofHours(1);
 
@@ -95,7 +96,18 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
                     ? failure("the agent did not start: " + why)
                     : new State.Pending(new Finding.Waiting("StartingAgent", "starting the agent: " + why));
         }
-        return new State.Pending(new Finding.Waiting("Running", "running"));
+        return running(ledger.command());
+    }
+
+    /** A node that has fallen silent leaves its pods as they were. Only a user's program may mean that to last. */
+    private State running(Command command) {
+        if (node.is("Ready")) {
+            return new State.Pending(new Finding.Waiting("Running", "running"));
+        }
+        Optional<Instant> since = node.condition("Ready").flatMap(KubeObject.Condition::since);
+        return command.type() != Command.Type.EXEC && since.filter(time -> view.hasPassed(time.plus(SILENCE))).isPresent()
+                ? failure(node.name() + " has not been Ready for " + Durations.format(SILENCE) + ", so the command's result is unknown")
+                : new State.Pending(new Finding.Waiting("Running", "running, as far as is known: " + node.name() + " is not Ready"));
     }
 
     private State succeeded(KubeObject job, int launch) {
