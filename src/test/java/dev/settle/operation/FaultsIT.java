@@ -1,3 +1,20 @@
+package dev.settle.operation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.settle.cluster.Kind;
+import dev.settle.cluster.Source;
+import dev.settle.host.FolderHost;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.TaskStatus;
+import dev.settle.testing.FaultHarness;
+import dev.settle.testing.TestCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 

@@ -1,5 +1,6 @@
 package dev.settle.cli.operation;
 
+import dev.settle.cli.Exit;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.View;

@@ -1,5 +1,21 @@
+package dev.settle.cli.operation;
+
+import dev.settle.cli.RunOptions;
+import dev.settle.cli.Session;
+import dev.settle.cluster.Api;
+import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Durations;
+import dev.settle.cluster.Kind;
+import dev.settle.operation.model.Kinds;
 import java.net.ConnectException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** Operations restart API servers, so a command that is to carry one on may well start while none is listening. */
 final class Outage {

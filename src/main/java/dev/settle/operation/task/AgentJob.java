@@ -1,6 +1,7 @@
 package dev.settle.operation.task;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cluster.Durations;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
