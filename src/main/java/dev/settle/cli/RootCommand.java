@@ -6,11 +6,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -31,13 +33,19 @@ final class RootCommand extends CommandGroup {
         this.terminal = terminal;
     }
 
-    /** @param wanted the first word typed. If it names a command, the others are not built, which saves start-up time */
+    /** @param wanted the first word typed. Every other command is only listed, which saves start-up time */
     static CommandLine create(Terminal terminal, String wanted) {
+        return create(terminal, wanted::equals);
+    }
+
+    /** @param built takes the name of each command that needs its options and subcommands */
+    static CommandLine create(Terminal terminal, Predicate<String> built) {
         CommandLine line = new CommandLine(new RootCommand(terminal)).setCommandName(terminal.program());
         line.getCommandSpec().version("settle " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        List<Class<?>> all = Stream.of(CORE, Features.COMMANDS).flatMap(List::stream).toList();
-        List<Class<?>> named = all.stream().filter(type -> type.getAnnotation(Command.class).name().equals(wanted)).toList();
-        (named.isEmpty() ? all : named).forEach(line::addSubcommand);
+        for (Class<?> type : Stream.of(CORE, Features.COMMANDS).flatMap(List::stream).toList()) {
+            Command command = type.getAnnotation(Command.class);
+            line.addSubcommand(command.name(), built.test(command.name()) ? type : listing(command));
+        }
         return line.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
@@ -46,6 +54,12 @@ final class RootCommand extends CommandGroup {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, checked(Durations::parse))
                 .registerConverter(Selector.class, checked(Selector::parse));
+    }
+
+    private static CommandSpec listing(Command command) {
+        CommandSpec spec = CommandSpec.create().name(command.name());
+        spec.usageMessage().description(command.description()).hidden(command.hidden());
+        return spec;
     }
 
     private static <T> ITypeConverter<T> checked(Function<String, T> parse) {

@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Writes docs/commands.md from the commands themselves. */
-final class CommandReference {
+public final class CommandReference {
     static final String REGENERATE = "mvn test -Dtest=GeneratedFilesTest -Dregenerate";
 
     /** Options that many commands share, and that are listed once. */
@@ -38,10 +38,10 @@ final class CommandReference {
 
     private CommandReference() {}
 
-    static CommandLine root() {
+    public static CommandLine root() {
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         return RootCommand.create(
-                new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Map.of(), 0, question -> Optional.empty(), new Interrupt(), "settle"), "");
+                new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Map.of(), 0, question -> Optional.empty(), new Interrupt(), "settle"), name -> true);
     }
 
     /** Every command that help shows, each group before its members. */
