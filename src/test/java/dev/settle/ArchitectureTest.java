@@ -3,14 +3,10 @@ package dev.settle;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static dev.settle.Product.CLASSES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.Location;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +20,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the packages to the layers in docs/architecture.md. Any package that is not named here is a feature. */
 class ArchitectureTest {
     private static final String ROOT = "dev.settle.";
-    private static final JavaClasses CLASSES = new ClassFileImporter()
-            .withImportOption(ArchitectureTest::isProduct)
-            .importPackages("dev.settle");
 
     private static final Map<String, List<String>> SHARED = Map.of(
             "cluster", List.of(),
@@ -35,11 +28,6 @@ class ArchitectureTest {
             "reconcile", List.of("cluster"),
             "job", List.of("reconcile", "cluster"));
     private static final Set<String> MODES = Set.of("serve", "sandbox");
-
-    private static boolean isProduct(Location file) {
-        String source = file.asURI().toString().replaceAll(".*/(dev/settle/[^$.]*).*", "src/main/java/$1.java");
-        return Files.exists(Path.of(source));
-    }
 
     static Stream<String> packagesBelowCli() {
         return CLASSES.stream()
