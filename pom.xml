@@ -459,9 +459,24 @@
         <defaultGoal>package</defaultGoal>
         <plugins>
           <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <configuration>
+              <formats>
+                <format>dir</format>
+              </formats>
+            </configuration>
+          </plugin>
+          <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
             <version>3.5.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
             <configuration>
               <from>
                 <!-- Not a distroless base: the node agent needs nsenter. -->
@@ -477,25 +492,38 @@
                   </platform>
                 </platforms>
               </from>
-              <containerizingMode>packaged</containerizingMode>
               <container>
                 <user>65532:65532</user>
-                <mainClass>${main.class}</mainClass>
-                <jvmFlags>
-                  <jvmFlag>@/app/jvm.options</jvmFlag>
-                  <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
-                  <jvmFlag>-Dsettle.name=settle</jvmFlag>
-                </jvmFlags>
+                <entrypoint>/usr/local/bin/settle</entrypoint>
               </container>
+              <!-- The image holds the release archive's tree, in place of the layout that Jib would choose. -->
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>src/dist</from>
-                    <into>/app</into>
-                    <includes>jvm.options</includes>
+                    <from>${project.build.directory}/settle-${project.version}/settle-${project.version}</from>
+                    <into>/usr/local</into>
+                    <includes>bin/settle,lib/**</includes>
                   </path>
                 </paths>
+                <permissions>
+                  <permission>
+                    <file>/usr/local/bin/settle</file>
+                    <mode>755</mode>
+                  </permission>
+                </permissions>
               </extraDirectories>
+              <pluginExtensions>
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/app/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
             </configuration>
             <executions>
               <execution>

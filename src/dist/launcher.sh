@@ -51,6 +51,15 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
 C | POSIX) if [ -d /usr/lib/locale/C.utf8 ] || [ -d /usr/lib/locale/C.UTF-8 ]; then export LC_ALL=C.UTF-8; fi ;;
 esac
 
+# Java cannot tell whether standard error is a terminal, or how wide. A new one may have no size yet.
+columns=0
+if [ -t 2 ] && [ "${TERM:-}" != dumb ]; then
+    columns=$(stty size <&2 2>/dev/null)
+    columns=${columns#* }
+    [ "${columns:-0}" -gt 0 ] || columns=80
+fi
+
 set -f
 # shellcheck disable=SC2086 # SETTLE_JAVA_OPTS is a list of words.
-exec "$java" "@$lib/jvm.options" "$cache" "-Dsettle.name=$name" ${SETTLE_JAVA_OPTS:-} -jar "$lib/settle.jar" "$@"
+exec "$java" "@$lib/jvm.options" "$cache" "-Dsettle.name=$name" "-Dsettle.columns=$columns" \
+    ${SETTLE_JAVA_OPTS:-} -jar "$lib/settle.jar" "$@"
