@@ -81,19 +81,23 @@ final class Standing {
 
     /** Tasks are made in order, so past the first few that are missing there is nothing to find. */
     private void walk() {
-        int room = Objects.requireNonNullElse(spec.concurrency(), 1) - open.size();
+        int concurrency = Objects.requireNonNullElse(spec.concurrency(), 1);
         leadingDone = Math.min(GroupStatus.of(group).leadingDone(), members.size());
         succeeded = leadingDone;
         for (int i = leadingDone; i < members.size(); i++) {
             Optional<KubeObject> task = view.get(Kinds.TASKS, Kinds.childName(group, members.get(i)));
             if (task.isEmpty()) {
-                if (startable.size() >= room || !fitsWithOthers(members.get(i))) {
+                if (open.size() + startable.size() >= concurrency || !fitsWithOthers(members.get(i))) {
                     return;
                 }
                 startable.add(members.get(i));
             } else if (!task.get().isOwnedBy(group)) {
                 inTheWay = task;
                 return;
+            } else if (Life.of(task.get()).completed() && task.get().is("Reconciling")) {
+                // It has yet to give up its node.
+                open.add(task.get());
+                busy.add(task.get());
             } else if (Life.of(task.get()).completed()) {
                 succeeded++;
                 leadingDone += leadingDone == i ? 1 : 0;

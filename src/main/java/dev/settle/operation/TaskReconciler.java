@@ -59,7 +59,7 @@ final class TaskReconciler implements Reconciler {
             return root && Roots.isAtWork(task, view) && Checks.of(task).isEmpty()
                     ? stillWorking(new TaskPass(task, new Lineage(task, Optional.empty()), view).decide())
                     : Roots.asDeleted(task, Roots.deleting(task, view));
-        } else if (Life.of(task).completed()) {
+        } else if (Life.of(task).completed() && !task.is("Reconciling")) {
             return completed(task, root);
         }
         Optional<Lineage> lineage = Lineage.of(task, view);
@@ -87,8 +87,8 @@ final class TaskReconciler implements Reconciler {
     }
 
     private static Step asRoot(KubeObject task, Lineage lineage, View view) {
-        if (Life.of(task).aborted()) {
-            return Step.of(Life.of(task).failure());
+        if (Operations.hasEnded(task)) {
+            return new TaskPass(task, lineage, view).decide();
         } else if (lineage.controls().stopping() && !TaskStatus.of(task).inFlight()) {
             Step end = Roots.abort(task, List.of(TaskSpec.node(task)), view);
             return end.changes().isEmpty() ? new TaskPass(task, lineage, view).abort(end.outcome().message()) : end;

@@ -10,6 +10,7 @@ import dev.settle.cluster.Durations;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Login;
 import dev.settle.cluster.Source;
 import dev.settle.host.Sha256;
 import dev.settle.job.Jobs;
@@ -23,6 +24,7 @@ import dev.settle.testing.FileServer;
 import dev.settle.testing.RealCluster;
 import dev.settle.testing.TestCluster;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,8 +190,10 @@ class UpgradeE2E {
 
     /** On a new connection from this machine, so that the agent's word plays no part. */
     private X509Certificate presented() throws IOException {
-        Connection connection = real.api().connection();
-        try (SSLSocket socket = (SSLSocket) connection.http().sslSocketFactory().createSocket(connection.server().host(), connection.server().port())) {
+        Connection connection = Login.connect(Login.Options.of(real.kubeconfig()));
+        String host = connection.server().host();
+        int port = connection.server().port();
+        try (SSLSocket socket = (SSLSocket) connection.http().sslSocketFactory().createSocket(new Socket(host, port), host, port, true)) {
             return (X509Certificate) socket.getSession().getPeerCertificates()[0];
         }
     }

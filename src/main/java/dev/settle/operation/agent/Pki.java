@@ -46,6 +46,12 @@ record Pki(Host host, Optional<StaticPod> apiServer) {
         return data.isEmpty() ? Optional.empty() : Optional.of(parse(Base64.getMimeDecoder().decode(data), file));
     }
 
+    /** False for one that is signed elsewhere, as those of an external etcd are. */
+    boolean canRenew(LeafCertificate leaf) throws IOException {
+        return Files.exists(host.path(folder() + "/" + leaf.authorityKey()))
+                && (!leaf.isForEtcd() || StaticPod.read(host, "etcd").isPresent());
+    }
+
     /** @throws IOException if the API server does not answer with a certificate from the cluster's authority */
     X509Certificate served(StaticPod pod) throws IOException {
         InetSocketAddress address = new InetSocketAddress(

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,7 +37,17 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
         probe.require("kubeadm");
         probe.requireFile(pki.folder() + "/ca.key", "to sign; kubeadm cannot renew for an external authority");
         Map<LeafCertificate, String> due = due(pki);
-        return due.isEmpty() ? "no certificate is due" : "due: " + names(due.keySet());
+        return (due.isEmpty() ? "no certificate is due" : "due: " + names(due.keySet())) + signedElsewhere(pki);
+    }
+
+    private String signedElsewhere(Pki pki) throws IOException {
+        Set<LeafCertificate> foreign = new TreeSet<>();
+        for (LeafCertificate leaf : LeafCertificate.values()) {
+            if (renew.everything() && !pki.canRenew(leaf) && pki.read(leaf).isPresent()) {
+                foreign.add(leaf);
+            }
+        }
+        return foreign.isEmpty() ? "" : "; NOT renewed, being signed elsewhere: " + names(foreign);
     }
 
     /** The certificates to renew, with their serial numbers. */
@@ -47,7 +58,10 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
             boolean named = renew.commands().contains(leaf.key());
             Optional<X509Certificate> found = named || renew.everything() ? pki.read(leaf) : Optional.empty();
             if (found.isPresent()) {
-                if (days == null || expiry(found.get()).isBefore(Instant.now().plus(Duration.ofDays(days)))) {
+                boolean fresh = days != null && expiry(found.get()).isAfter(Instant.now().plus(Duration.ofDays(days)));
+                if (named && !pki.canRenew(leaf)) {
+                    throw new IOException(leaf.key() + " is signed elsewhere, so kubeadm cannot renew it");
+                } else if (!fresh && pki.canRenew(leaf)) {
                     due.put(leaf, found.get().getSerialNumber().toString());
                 }
             } else if (host.simulated() && (named || renew.everything())) {
@@ -66,7 +80,7 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
         Json.strings(Json.parse(journal.remember("due", () -> Json.text(Json.tree(due(pki))))))
                 .forEach((leaf, serial) -> before.put(LeafCertificate.valueOf(leaf), serial));
         if (before.isEmpty()) {
-            return Report.of("no certificate is due");
+            return Report.of("no certificate is due" + signedElsewhere(pki));
         }
         Stream<String> names = renew.everything() && renew.expiringWithinDays() == null
                 ? Stream.of(Action.Renew.ALL)
@@ -81,19 +95,18 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
         if (before.containsKey(LeafCertificate.API_SERVER) && pki.apiServer().isPresent()) {
             served = "; the API server presents one that expires at " + expiry(confirmServed(pki, pki.apiServer().get()));
         }
-        String message = "renewed " + names(before.keySet()) + " until " + expiry + served;
+        String message = "renewed " + names(before.keySet()) + " until " + expiry + served + signedElsewhere(pki);
         return new Report(message, null, null, restarted, false);
     }
 
-    /** kubeadm passes over what it cannot sign, and still succeeds. Returns the earliest new expiry. */
+    /** kubeadm can pass over a certificate and still succeed. Returns the earliest new expiry. */
     private static Instant confirmOnDisk(Pki pki, Map<LeafCertificate, String> before) throws IOException {
         List<Instant> expiries = new ArrayList<>();
         for (Map.Entry<LeafCertificate, String> old : before.entrySet()) {
             expiries.add(pki.read(old.getKey())
                     .filter(now -> !now.getSerialNumber().toString().equals(old.getValue()))
                     .map(Renewal::expiry)
-                    .orElseThrow(() -> new IOException("kubeadm left " + old.getKey().key()
-                            + " as it was; if an external authority signs it, name only the others")));
+                    .orElseThrow(() -> new IOException("kubeadm left " + old.getKey().key() + " as it was")));
         }
         return Collections.min(expiries);
     }

@@ -40,6 +40,15 @@ public enum LeafCertificate {
         return file.endsWith(".conf");
     }
 
+    /** The key that signs it, within the folder of certificates. */
+    public String authorityKey() {
+        return isForEtcd() ? "etcd/ca.key" : this == FRONT_PROXY ? "front-proxy-ca.key" : "ca.key";
+    }
+
+    public boolean isForEtcd() {
+        return key.contains("etcd");
+    }
+
     public String path(String pkiFolder) {
         return (inKubeconfig() ? "/etc/kubernetes" : pkiFolder) + "/" + file;
     }

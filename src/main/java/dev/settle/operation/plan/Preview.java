@@ -163,6 +163,6 @@ public final class Preview {
                 .map(owner -> owner.kind().equals("ReplicaSet") && !hash.isEmpty() && owner.name().endsWith(hash)
                         ? "Deployment " + pod.namespace() + "/" + owner.name().substring(0, owner.name().length() - hash.length())
                         : owner.kind() + " " + pod.namespace() + "/" + owner.name())
-                .orElse("no controller in " + pod.namespace());
+                .orElse("namespace " + pod.namespace() + ", with no controller");
     }
 }

@@ -18,13 +18,14 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One pass over a task that is not complete. Each stage is stored before what it allows is done. */
+/** One pass over a task that has work left. Each stage is stored before what it allows is done. */
 public final class TaskPass {
     private final KubeObject task;
     private final Lineage lineage;
@@ -68,7 +69,9 @@ public final class TaskPass {
     }
 
     private Step next() {
-        if (ledger.life().failed()) {
+        if (ledger.life().completed()) {
+            return ended(completion(task, ledger.status()));
+        } else if (ledger.life().failed()) {
             return afterFailure();
         } else if (hasSpentRecoveryMode(task)) {
             return working("Recovering", "recovering").doing(clearRecoveryMode(task));
@@ -193,7 +196,7 @@ public final class TaskPass {
 
     private Step movedOn(String message) {
         return ledger.life().completed()
-                ? Step.of(completion(task, ledger.status())).doing(claim.release())
+                ? ended(completion(task, ledger.status()))
                 : Step.working("Running", message);
     }
 
@@ -211,7 +214,19 @@ public final class TaskPass {
 
     private Step stop(String reason, String message) {
         ledger.fail(reason, message);
-        return Step.failed(reason, message).doing(claim.release());
+        return ended(ledger.life().failure());
+    }
+
+    /** An end is stored before the node is given up. The other way round, a lost write would take the node again. */
+    private Step ended(Outcome outcome) {
+        List<Change> cleanUp = new ArrayList<>(claim.release());
+        if (!ledger.life().completed() || node.isEmpty()) {
+            cleanUp.addAll(AgentJob.leftovers(task, view));
+        }
+        Life stored = Life.of(task);
+        return cleanUp.isEmpty() || stored.completed() || stored.failed()
+                ? Step.of(outcome).doing(cleanUp)
+                : Step.working("Finishing", "giving up " + TaskSpec.node(task));
     }
 
     private Step withoutNode() {
@@ -222,14 +237,14 @@ public final class TaskPass {
             return stop("NodeNotFound", name + " is gone, and no other node may be upgraded before it; abort, and start again");
         }
         ledger.abandon(TaskStatus.Result.of(TaskStatus.Verdict.NodeGone, name + " was deleted"), view.now());
-        return movedOn("").doing(AgentJob.leftovers(task, view));
+        return ended(completion(task, ledger.status()));
     }
 
     private Step afterFailure() {
-        List<Change> leftovers = AgentJob.leftovers(task, view);
+        Step failure = ended(ledger.life().failure());
         Optional<TaskSpec.Recovery> recovery = controls.recovery(task);
-        if (recovery.isEmpty() || !leftovers.isEmpty()) {
-            return Step.of(ledger.life().failure()).doing(leftovers);
+        if (recovery.isEmpty() || !failure.changes().isEmpty()) {
+            return failure;
         }
         String command = TaskWords.command(task, ledger.current());
         ledger.recover(recovery.get(), view.now());

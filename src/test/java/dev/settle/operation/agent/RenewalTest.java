@@ -52,6 +52,7 @@ class RenewalTest {
     void setUp() throws IOException {
         node = new ScriptedNode(folder);
         node.write(PKI + "ca.key", "");
+        node.write(PKI + "front-proxy-ca.key", "");
         node.write(PKI + "ca.crt", certificate("lasting"));
         node.write(PKI + "apiserver.crt", certificate("lasting"));
         node.write(PKI + "front-proxy-client.crt", certificate("expiring"));
@@ -75,6 +76,16 @@ class RenewalTest {
         assertThat(node.ran).containsExactly("kubeadm certs renew front-proxy-client");
         assertThat(report.restarted()).containsExactly("kube-apiserver");
         assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER.replace("metadata:\n", "metadata:\n  annotations:\n    settle.dev/restarted-for: id\n"));
+    }
+
+    @Test
+    void theCertificateOfAnExternalEtcdIsLeftAloneAndNamed() throws IOException {
+        node.write(PKI + "apiserver-etcd-client.crt", certificate("expiring"));
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [apiserver-etcd-client]}}")).hasMessageContaining("signed elsewhere");
+
+        kubeadmWrites("front-proxy-client.crt", "lasting");
+        assertThat(node.send("{kubeadmRenewCertificates: {expiringWithinDays: 400}}").message())
+                .endsWith("NOT renewed, being signed elsewhere: apiserver-etcd-client");
     }
 
     @Test
