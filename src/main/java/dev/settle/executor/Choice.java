@@ -10,9 +10,11 @@ import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.executor.model.CannotRun;
 import dev.settle.executor.model.Catalog;
+import dev.settle.executor.model.Checks;
 import dev.settle.executor.model.Identity;
 import dev.settle.executor.model.Kinds;
 import dev.settle.executor.model.Overlay;
+import dev.settle.executor.model.RunSpec;
 import dev.settle.executor.pod.TestJob;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +50,7 @@ public record Choice(Shelf shelf, String namespace, List<String> names, Optional
             try {
                 KubeObject run = Runs.of(
                         origin.name(), wanted.test(), Overlay.ofRequests(wanted.request(), request), runId, catalog);
+                CannotRun.unlessSound("the run", Checks.of(run.spec(RunSpec.class), run.namespace()));
                 prepared.add(new Prepared(
                         run,
                         TestJob.of(Runs.recipe(run, catalog), Identity.sample(run.namespace()), TestJob.NO_AGENT)
