@@ -25,7 +25,7 @@ public final class Features {
 
         features.add(new dev.settle.operation.OperationFeature());
 
-        // kubebench
+        features.add(new dev.settle.kubebench.KubebenchFeature());
 
         // queue
 
@@ -44,7 +44,7 @@ public final class Features {
 
         commands.add(dev.settle.cli.operation.OperationCommand.class);
 
-        // kubebench
+        commands.add(dev.settle.cli.kubebench.KubebenchCommand.class);
 
         // queue
 

@@ -1,0 +1,5 @@
+/** Holding results against a baseline. */
+@NullMarked
+package dev.settle.kubebench.compare;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.settle.kubebench.model;
+
+import dev.settle.cluster.Spelling;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reading, summing up and printing measurements. */
+public final class Numbers {
+    private static final Pattern DECIMAL =
+            Pattern.compile("[-+]?(\\d{1,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][-+]?\\d{1,3})?");
+    /** Sums and differences of values below this stay finite. */
+    private static final double LARGEST = 1e300;
+
+    private static final int SHOWN_DIGITS = 4;
+
+    private Numbers() {}
+
+    /** Empty unless the text is one finite decimal number. */
+    public static Optional<Double> parse(String text) {
+        return Optional.of(text.strip())
+                .filter(DECIMAL.asMatchPredicate())
+                .map(Double::valueOf)
+                .filter(value -> Math.abs(value) < LARGEST);
+    }
+
+    /**
+     * A percentage as a fraction.
+     *
+     * @throws IllegalArgumentException if it is not one such as {@code 10%}
+     */
+    public static double fraction(String percentage) {
+        return Optional.of(percentage)
+                .filter(text -> text.endsWith("%"))
+                .flatMap(text -> parse(text.substring(0, text.length() - 1)))
+                .filter(value -> value >= 0)
+                .map(value -> value / 100)
+                .orElseThrow(() ->
+                        new IllegalArgumentException(Spelling.quote(percentage) + " is not a percentage such as 10%"));
+    }
+
+    /** Interpolates between the two nearest values. */
+    public static double quantile(List<Double> values, double share) {
+        List<Double> sorted = values.stream().sorted().toList();
+        double position = share * (sorted.size() - 1);
+        double below = sorted.get((int) Math.floor(position));
+        return below + (sorted.get((int) Math.ceil(position)) - below) * (position - Math.floor(position));
+    }
+
+    /** Every digit, and never an exponent. */
+    public static String exact(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+    }
+
+    /** For people: four significant digits, or all that stand before the point. */
+    public static String brief(double value) {
+        BigDecimal number = BigDecimal.valueOf(value);
+        int digits = Math.max(SHOWN_DIGITS, number.precision() - number.scale());
+        return number.round(new MathContext(digits)).stripTrailingZeros().toPlainString();
+    }
+
+    /** A fraction as a percentage, to a tenth. */
+    public static String percent(double fraction) {
+        return exact(Math.rint(fraction * 1000) / 10) + "%";
+    }
+}

@@ -1,0 +1,5 @@
+/** The KubebenchJob resource. */
+@NullMarked
+package dev.settle.kubebench.model;
+
+import org.jspecify.annotations.NullMarked;
