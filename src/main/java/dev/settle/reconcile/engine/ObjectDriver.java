@@ -87,64 +87,56 @@ final class ObjectDriver extends Driver {
     }
 
     private Report act(KubeObject object, KubeObject root, Step step, PassView view) {
-        Optional<Outcome> refusal = refusalOf(step, view);
-        Outcome outcome = refusal.orElse(step.outcome());
-        boolean working = outcome instanceof Outcome.Working;
-        boolean changing = !step.changes().isEmpty();
-        boolean counts = working || !changing || refusal.isPresent();
-        ObjectNode status = counts ? statuses.compose(object, step.status(), outcome, step.progress()) : Status.withState(object, step.status());
-        boolean sameKind = Status.isLike(Status.current(object), outcome);
-        boolean due = statuses.differs(object, status)
-                && (step.durable() || (counts && (!working || !sameKind || view.hasPassed(statuses.nextSummaryAt()))));
-        // An object that is being deleted has settled only when it is gone.
-        Report.State state = counts && !working && !(object.terminating() && outcome instanceof Outcome.Settled)
-                ? Report.State.RESTING
-                : working && sameKind && definition.is(Definition.Trait.BACKGROUND) ? Report.State.BUSY : Report.State.ACTIVE;
-
-        if (!changing && !due && step.announcements().isEmpty()) {
-            needs = working ? needs : null;
-            return report(state, outcome, step, object, Optional.empty());
+        Decision decision = new Decision(definition, object, step, refusalOf(step, view));
+        ObjectNode status = statusOf(decision, step.status());
+        boolean due = statuses.differs(object, status) && (decision.isUrgent() || (decision.counts() && view.hasPassed(statuses.nextSummaryAt())));
+        if (!due && !decision.needsDriver()) {
+            needs = null;
+            return decision.report();
         }
         Leases.Claim claim = claim(root);
         if (claim instanceof Leases.Claim.Theirs theirs) {
             wakeAfter(engine.leases.claimInterval());
-            boolean agreed = state != Report.State.ACTIVE && sameKind;
-            return agreed
-                    ? report(state, Status.current(object).orElse(outcome), step, object, Optional.of(theirs.holder()))
-                    : report(Report.State.ACTIVE, outcome, step, object, Optional.of(theirs.holder()));
+            return decision.following(theirs.holder());
         } else if (claim.equals(new Leases.Claim.Ours(true))) {
             // The last driver's final writes may not have reached our caches: decide again on a fresh object.
             engine.caches.refresh(object);
-            return again(outcome, step, object);
-        }
-        if (changing && working && !sameKind) {
+            return again(decision);
+        } else if (decision.opensWork()) {
             // Say that work has begun before doing it, so that no crash leaves it looking settled.
-            ObjectNode opening = step.durable() ? statuses.compose(object, null, outcome, step.progress()) : status;
-            statuses.store(object, opening, status, Optional.of(outcome), List.of(), view);
-            return again(outcome, step, object);
+            statuses.store(object, step.durable() ? statusOf(decision, null) : status, status, decision.counted(), List.of(), view);
+            return again(decision);
         }
+        return carryOut(decision, status, due, view);
+    }
+
+    private Report carryOut(Decision decision, ObjectNode status, boolean due, PassView view) {
+        Step step = decision.step();
         engine.announcer.tell(step.announcements(), view, this::mayWrite);
         boolean made = apply(step.changes(), view, this::mayWrite);
-        if (due && (made || !step.durable() || refusal.isPresent())) {
-            ObjectNode kept = made || !step.durable() ? status : statuses.compose(object, null, outcome, step.progress());
-            Optional<KubeObject> stored = statuses.store(object, kept, kept, Optional.of(outcome).filter(any -> counts), made ? step.notices() : List.of(), view);
-            if (stored.isEmpty() || statuses.differs(object, kept)) {
-                // Only a pass that finds its own status stored is at rest.
-                return again(outcome, step, stored.orElse(object));
-            }
-        } else if (made && changing) {
-            statuses.note(object, step.notices());
+        List<Step.Notice> notices = made ? step.notices() : List.of();
+        // State that rests on changes is stored only once they are made; a refusal of them is stored without it.
+        boolean premature = step.durable() && !made;
+        ObjectNode kept = premature && decision.refusal().isPresent() ? statusOf(decision, null) : status;
+        if (due && (!premature || decision.refusal().isPresent()) && statuses.differs(decision.object(), kept)) {
+            statuses.store(decision.object(), kept, kept, decision.counted(), notices, view);
+            // Only a pass that finds its own status stored is at rest.
+            return again(decision);
+        } else if (!step.changes().isEmpty()) {
+            statuses.note(decision.object(), notices);
         }
-        return report(state, outcome, step, object, Optional.empty());
+        return decision.report();
     }
 
-    private Report again(Outcome outcome, Step step, KubeObject object) {
+    private ObjectNode statusOf(Decision decision, @Nullable Object state) {
+        return decision.counts()
+                ? statuses.compose(decision.object(), state, decision.outcome(), decision.step().progress())
+                : Status.withState(decision.object(), state);
+    }
+
+    private Report again(Decision decision) {
         wakeAfter(Duration.ZERO);
-        return report(Report.State.ACTIVE, outcome, step, object, Optional.empty());
-    }
-
-    private Report report(Report.State state, Outcome outcome, Step step, KubeObject object, Optional<String> driver) {
-        return new Report(ref, state, outcome, step.progress(), Optional.of(object), driver);
+        return decision.unfinished();
     }
 
     private Leases.Claim claim(KubeObject root) {
