@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cluster.Ref;
+import java.util.stream.Collectors;
+import java.util.Set;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.KubeObject;
@@ -90,17 +93,19 @@ final class Driving {
     }
 
     private List<Report> cancel(List<KubeObject> objects, List<Report> reports, String why) {
-        List<KubeObject> running = objects.stream()
+        Set<Ref> open = reports.stream().filter(report -> !report.isFinal()).map(Report::ref).collect(Collectors.toSet());
+List<KubeObject> running = objects.stream()
                 .filter(object -> Features.reconcilerOf(object.kind()).definition().is(Trait.RUNS_ONCE))
-                .filter(object -> reports.stream().anyMatch(report -> report.ref().equals(object.ref()) && !report.isFinal()))
+                .filter(object -> open.contains(object.ref()))
                 .toList();
         terminal.say(why + "; cancelling (--keep-running would leave the workloads running)");
         try {
-            List<KubeObject> asked = running.stream().map(object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why))).toList();
+            List<KubeObject> asked = Concurrently.map(running, object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why)));
             List<Report> after = driveOrFollow(asked, new Caches(session.api(), true), CANCEL_PATIENCE, new CompletableFuture<>()).reports();
             session.reports().add(after);
             after.stream().filter(report -> !report.isFinal()).forEach(report -> terminal.say(report.ref() + " has not stopped yet: " + report.outcome().message()));
-            return reports.stream().map(report -> after.stream().filter(later -> later.ref().equals(report.ref())).findFirst().orElse(report)).toList();
+            Map<Ref, Report> later = after.stream().collect(Collectors.toMap(Report::ref, report -> report));
+return reports.stream().map(report -> later.getOrDefault(report.ref(), report)).toList();
         } catch (ApiException e) {
             terminal.say("error: could not cancel, so the workloads may still be running: " + e.getMessage());
             return reports;
@@ -111,7 +116,7 @@ final class Driving {
         for (Report report : result.reports()) {
             Exit exit = Result.exitOf(report);
             if (exit != Exit.SETTLED) {
-                boolean failed = exit == Exit.COULD_NOT_WORK || report.outcome() instanceof Outcome.Failed;
+                boolean failed = exit == Exit.COULD_NOT_WORK || (report.outcome() instanceof Outcome.Failed && !report.outcome().reason().equals("Cancelled"));
                 terminal.say((failed ? "error: " : "") + report.ref() + ": " + report.outcome().message().replace("\n", "\n  "));
             }
         }

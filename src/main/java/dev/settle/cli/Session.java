@@ -89,10 +89,15 @@ public final class Session implements Closeable {
         return options.systemNamespace;
     }
 
-    public Settings settings() {
-        Optional<String> image = Optional.ofNullable(options.agentImage)
+    /** From the flag or the environment, so it needs no cluster. */
+    public Optional<String> namedAgentImage() {
+        return Optional.ofNullable(options.agentImage)
                 .or(() -> Optional.ofNullable(terminal.environment().get("SETTLE_AGENT_IMAGE")))
-                .filter(name -> !name.isBlank())
+                .filter(name -> !name.isBlank());
+    }
+
+    public Settings settings() {
+        Optional<String> image = namedAgentImage()
                 .or(() -> Optional.of(Sandbox.AGENT_IMAGE).filter(any -> isSandbox()));
         Settings settings = Settings.of(options.systemNamespace, image);
         return Optional.ofNullable(terminal.environment().get("SETTLE_LEASE_SECONDS")).map(Session::leaseTime).map(settings::withLeaseTime).orElse(settings);

@@ -1,5 +1,10 @@
 package dev.settle.cli;
 
+import dev.settle.cluster.Ref;
+import java.util.stream.Collectors;
+import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Caches;
@@ -29,7 +34,7 @@ final class Submission {
     private final List<Definition> missingCrds;
     private final boolean missingNamespace;
     private final OtherObjects others;
-    private final List<Target> targets = new ArrayList<>();
+    private final List<Target> targets;
     private final List<Plan.Entry> otherEntries;
     private final Caches caches;
     private final View view;
@@ -45,15 +50,17 @@ final class Submission {
                 && SystemNamespace.isMissing(api, settings.systemNamespace());
         this.view = Snapshot.of(api, caches, settings, missingCrds.stream().map(Definition::kind).toList());
         this.others = new OtherObjects(session, manifests.others());
-        for (KubeObject object : manifests.managed()) {
-            Optional<KubeObject> stored = isUnborn(object) ? Optional.empty() : api.get(object.ref());
-            if (stored.isEmpty() && manifests.wasFinished(object) && !rerun) {
-                throw new BadInputException(locationOf(object) + ": " + object + " was exported after it had finished; pass --rerun to run it again");
-            }
-            targets.add(Target.of(object, stored, settings.agentImage(), rerun));
-        }
+        this.targets = Concurrently.map(manifests.managed(), object -> targetOf(object, rerun));
         this.otherEntries = others.rehearse();
         rehearse();
+    }
+
+    private Target targetOf(KubeObject object, boolean rerun) {
+        Optional<KubeObject> stored = isUnborn(object) ? Optional.empty() : api.get(object.ref());
+        if (stored.isEmpty() && manifests.wasFinished(object) && !rerun) {
+            throw new BadInputException(locationOf(object) + ": " + object + " was exported after it had finished; pass --rerun to run it again");
+        }
+        return Target.of(object, stored, settings.agentImage(), rerun);
     }
 
     /** Every kind of the objects' features, but for the same kind in another group. */
@@ -70,7 +77,8 @@ final class Submission {
     private void rehearse() {
         List<Target> changed = targets.stream().filter(target -> target.action() != Target.Action.UNCHANGED).toList();
         if (changed.size() + otherEntries.size() > 1 || changed.stream().anyMatch(target -> target.action() == Target.Action.REPLACE)) {
-            changed.stream().filter(target -> !isUnborn(target.wanted())).forEach(target -> others.rehearse(target.wanted(), locationOf(target.wanted())));
+            List<KubeObject> served = changed.stream().map(Target::wanted).filter(object -> !isUnborn(object)).toList();
+ Concurrently.map(served, object -> others.rehearse(object, locationOf(object)));
         }
     }
 
@@ -121,7 +129,12 @@ final class Submission {
         if (otherEntries.stream().anyMatch(Plan.Entry::changes)) {
             others.apply().forEach(caches::wrote);
         }
-        return targets.stream().map(this::store).toList();
+        // What a run refers to must be there when a controller first sees the run. Runs keep their order.
+        Map<Boolean, List<Target>> byRun = targets.stream().collect(Collectors.partitioningBy(target -> target.reconciler().definition().is(Trait.RUNS_ONCE)));
+        Map<Ref, KubeObject> stored = new HashMap<>();
+        Concurrently.map(byRun.getOrDefault(false, List.of()), this::store).forEach(object -> stored.put(object.ref(), object));
+        byRun.getOrDefault(true, List.of()).stream().map(this::store).forEach(object -> stored.put(object.ref(), object));
+        return targets.stream().map(target -> Objects.requireNonNull(stored.get(target.wanted().ref()))).toList();
     }
 
     private KubeObject store(Target target) {

@@ -106,8 +106,18 @@ public final class Api implements AutoCloseable {
         return new Watch(source, transport, transport.stream(url));
     }
 
+    /** A field that the server does not know is dropped, so that settle's own objects suit older servers too. */
     public KubeObject create(KubeObject object) {
-        HttpUrl.Builder url = url(object.kind(), object.namespace()).addQueryParameter("fieldManager", "settle");
+        return create(object, "Ignore");
+    }
+
+    /** For a user's object: a field that the server does not know is refused. */
+    public KubeObject createStrictly(KubeObject object) {
+        return create(object, "Strict");
+    }
+
+    private KubeObject create(KubeObject object, String validation) {
+        HttpUrl.Builder url = url(object.kind(), object.namespace()).addQueryParameter("fieldManager", "settle").addQueryParameter("fieldValidation", validation);
         return object(object.kind(), "POST", url, JSON, object.json());
     }
 

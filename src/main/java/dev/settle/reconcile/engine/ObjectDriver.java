@@ -1,5 +1,7 @@
 package dev.settle.reconcile.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Schema;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
@@ -25,9 +27,12 @@ final class ObjectDriver extends Driver {
     private final Definition definition;
     private final StatusWriter statuses;
     private @Nullable KubeObject seen;
+    private @Nullable Checked checked;
     private Duration deciding = Duration.ZERO;
     /** The Lease that this object's work needs for now. */
     private volatile @Nullable Ref needs;
+
+    private record Checked(long generation, List<Problem> problems) {}
 
     ObjectDriver(Engine engine, Ref ref, Engine.Registration registration) {
         super(engine, ref);
@@ -59,6 +64,7 @@ final class ObjectDriver extends Driver {
         if (seen != null && !seen.uid().equals(object.uid())) {
             // A new object of the same name starts clean.
             seen = null;
+checked = null;
             memory = new Memory();
             wakeAfter(Duration.ZERO);
             return Optional.empty();
@@ -78,12 +84,11 @@ final class ObjectDriver extends Driver {
     }
 
     private List<Problem> problemsOf(KubeObject object) {
-        try {
-            object.spec(definition.spec());
-        } catch (IllegalArgumentException e) {
-            return List.of(new Problem("spec", String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
+        if (checked == null || checked.generation() != object.generation()) {
+            JsonNode spec = object.at("/spec");
+            checked = new Checked(object.generation(), Schema.binds(spec, definition.spec()) ? reconciler.check(object) : Schema.check(spec, definition.spec(), "spec"));
         }
-        return reconciler.check(object);
+        return checked.problems();
     }
 
     private Report act(KubeObject object, KubeObject root, Step step, PassView view) {

@@ -150,9 +150,9 @@ public record OneShot(
         return new Observer() {
             @Override
             public void passed(Report report, Duration took) {
-                side.add(report);
+                side.add(report, took);
                 synchronized (work) {
-                    if (work.add(report)) {
+                    if (work.add(report, took)) {
                         observer.passed(report, took);
                     }
                 }

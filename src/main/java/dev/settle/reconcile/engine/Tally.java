@@ -17,6 +17,7 @@ final class Tally {
     private final Map<Ref, Report> reports = new LinkedHashMap<>();
     private final Set<Ref> open = new HashSet<>();
     private final Predicate<Report> isFinal;
+    private long expectedAt;
     private boolean interrupted;
 
     Tally(Predicate<Report> isFinal) {
@@ -28,18 +29,29 @@ final class Tally {
             reports.put(ref, Report.of(ref, Report.State.ACTIVE, new Outcome.Working("Pending", "not looked at yet")));
             open.add(ref);
         }
+        expectedAt = System.nanoTime();
     }
 
-    /** Whether the report is of an expected object. */
-    synchronized boolean add(Report report) {
-        if (reports.replace(report.ref(), report) == null) {
+    /**
+     * Whether the report counts: it is of an expected object, from a pass that began after it was expected. A run that
+     * has ended keeps its result even if it is cleared away while others go on.
+     */
+    synchronized boolean add(Report report, Duration took) {
+        Report last = reports.get(report.ref());
+        if (last == null || System.nanoTime() - took.toNanos() < expectedAt || (report.state() == Report.State.GONE && hasEnded(last))) {
             return false;
-        } else if (!isFinal.test(report)) {
+        }
+        reports.put(report.ref(), report);
+        if (!isFinal.test(report)) {
             open.add(report.ref());
         } else if (open.remove(report.ref()) && open.isEmpty()) {
             notifyAll();
         }
         return true;
+    }
+
+    private static boolean hasEnded(Report report) {
+        return report.state() == Report.State.RESTING && report.object().filter(object -> !object.terminating() && (object.is("Complete") || object.is("Failed"))).isPresent();
     }
 
     synchronized void interrupt() {
