@@ -78,7 +78,8 @@ final class GroupReconciler implements Reconciler {
             return Roots.asDeleted(group, Roots.deleting(group, view));
         } else if (life.completed()) {
             Outcome success = success(group, Objects.requireNonNullElse(GroupStatus.of(group).summary(), Summary.CLEAN));
-            return root ? Roots.finished(group, success) : Step.of(success);
+            int nodes = GroupStatus.members(group).size();
+            return (root ? Roots.finished(group, success) : Step.of(success)).progress(nodes, nodes);
         } else if (life.aborted()) {
             return Step.of(life.failure());
         }

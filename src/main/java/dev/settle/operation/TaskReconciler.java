@@ -60,7 +60,8 @@ final class TaskReconciler implements Reconciler {
                     ? stillWorking(new TaskPass(task, new Lineage(task, Optional.empty()), view).decide())
                     : Roots.asDeleted(task, Roots.deleting(task, view));
         } else if (Life.of(task).completed() && !task.is("Reconciling")) {
-            return completed(task, root);
+            int commands = TaskSpec.of(task).commands().size();
+            return completed(task, root).progress(commands, commands);
         }
         Optional<Lineage> lineage = Lineage.of(task, view);
         if (lineage.isEmpty()) {
