@@ -35,12 +35,14 @@ final class Children {
     static Optional<Outcome> obstruction(KubeObject squatter, KubeObject parent) {
         return isLeftBehind(squatter, parent) || squatter.terminating()
                 ? Optional.empty()
-                : Optional.of(new Outcome.Failed("NameTaken", squatter + " is in the way and does not belong to " + parent));
+                : Optional.of(
+                        new Outcome.Failed("NameTaken", squatter + " is in the way and does not belong to " + parent));
     }
 
     private static boolean isLeftBehind(KubeObject squatter, KubeObject parent) {
         return squatter.owner()
-                .filter(owner -> owner.kind().equals(parent.kind().name()) && owner.name().equals(parent.name()))
+                .filter(owner -> owner.kind().equals(parent.kind().name())
+                        && owner.name().equals(parent.name()))
                 .isPresent();
     }
 }

@@ -32,7 +32,13 @@ import java.util.Optional;
 final class GroupReconciler implements Reconciler {
     @Override
     public Definition definition() {
-        return Definition.of(Kinds.GROUP, GroupSpec.class, GroupStatus.class, Definition.Trait.RUNS_ONCE, Definition.Trait.DISRUPTS, Definition.Trait.PART)
+        return Definition.of(
+                        Kinds.GROUP,
+                        GroupSpec.class,
+                        GroupStatus.class,
+                        Definition.Trait.RUNS_ONCE,
+                        Definition.Trait.DISRUPTS,
+                        Definition.Trait.PART)
                 .withCategories(Kinds.CATEGORY)
                 .withColumn("Phase", "string", ".status.phase")
                 .withColumn("Nodes", "integer", ".status.nodes")
@@ -52,7 +58,9 @@ final class GroupReconciler implements Reconciler {
 
     @Override
     public boolean needsAgent(KubeObject group, View view) {
-        return !Life.of(group).completed() && !group.terminating() && GroupSpec.of(group).template().spec().needsAgent();
+        return !Life.of(group).completed()
+                && !group.terminating()
+                && GroupSpec.of(group).template().spec().needsAgent();
     }
 
     @Override
@@ -67,7 +75,9 @@ final class GroupReconciler implements Reconciler {
             throw new BadInputException(group + " matches no node");
         }
         int concurrency = Objects.requireNonNullElse(spec.concurrency(), 1);
-        return new Preview(group, view).group(group.name(), nodes, concurrency, spec.template().spec()).lines();
+        return new Preview(group, view)
+                .group(group.name(), nodes, concurrency, spec.template().spec())
+                .lines();
     }
 
     @Override
@@ -77,7 +87,8 @@ final class GroupReconciler implements Reconciler {
         if (group.terminating()) {
             return Roots.asDeleted(group, Roots.deleting(group, view));
         } else if (life.completed()) {
-            Outcome success = success(group, Objects.requireNonNullElse(GroupStatus.of(group).summary(), Summary.CLEAN));
+            Outcome success = success(
+                    group, Objects.requireNonNullElse(GroupStatus.of(group).summary(), Summary.CLEAN));
             int nodes = GroupStatus.members(group).size();
             return (root ? Roots.finished(group, success) : Step.of(success)).progress(nodes, nodes);
         } else if (life.aborted()) {
@@ -87,7 +98,8 @@ final class GroupReconciler implements Reconciler {
         if (lineage.isEmpty()) {
             return Lineage.orphan(group);
         } else if (root) {
-            return Roots.protect(group).orElseGet(() -> life.started() ? advance(group, lineage.get(), view) : start(group, view));
+            return Roots.protect(group)
+                    .orElseGet(() -> life.started() ? advance(group, lineage.get(), view) : start(group, view));
         }
         return OperationStatus.expects(lineage.get().root(), group)
                 ? advance(group, lineage.get(), view)
@@ -107,14 +119,34 @@ final class GroupReconciler implements Reconciler {
             outcome = Roots.abort(group, List.of(), view).outcome();
         } else if (String.join(",", nodes).length() > Planner.SIZE_LIMIT) {
             outcome = new Outcome.Failed("Refused", "the names of its nodes take more than 800 KiB; split the group");
-        } else if (nodes.isEmpty() || controls.proposal().equals(GroupStatus.of(group).refusedAt())) {
-            outcome = new Outcome.Failed("NoNodes", "no node matched; correct the selector or the labels, and " + controls.hint("retry"));
+        } else if (nodes.isEmpty()
+                || controls.proposal().equals(GroupStatus.of(group).refusedAt())) {
+            outcome = new Outcome.Failed(
+                    "NoNodes", "no node matched; correct the selector or the labels, and " + controls.hint("retry"));
         }
         boolean starts = outcome instanceof Outcome.Working;
-        Life life = starts ? Life.of(group).recover().start(view.now()) : Life.of(group).reflecting(outcome);
-        return Step.of(outcome).recording(new GroupStatus(
-                life.phase(group), life.startTime(), null, false, life.errorReason(), life.errorMessage(), nodes.size(), 0, 0, 0, 0, 0,
-                controls.frozenDigest(group, starts), starts ? null : controls.proposal(), null, starts ? String.join(",", nodes) : null, null));
+        Life life = starts
+                ? Life.of(group).recover().start(view.now())
+                : Life.of(group).reflecting(outcome);
+        return Step.of(outcome)
+                .recording(new GroupStatus(
+                        life.phase(group),
+                        life.startTime(),
+                        null,
+                        false,
+                        life.errorReason(),
+                        life.errorMessage(),
+                        nodes.size(),
+                        0,
+                        0,
+                        0,
+                        0,
+                        0,
+                        controls.frozenDigest(group, starts),
+                        starts ? null : controls.proposal(),
+                        null,
+                        starts ? String.join(",", nodes) : null,
+                        null));
     }
 
     private static Step advance(KubeObject group, Lineage lineage, View view) {
@@ -139,17 +171,35 @@ final class GroupReconciler implements Reconciler {
             life = life.reflecting(step.outcome());
         } else {
             step = Step.of(standing.outcome())
-                    .doing(standing.toStart().stream().map(node -> Change.create(task(group, node))).toList())
-                    .doing(standing.inTheWay().map(squatter -> Children.clear(squatter, group)).orElse(List.of()));
+                    .doing(standing.toStart().stream()
+                            .map(node -> Change.create(task(group, node)))
+                            .toList())
+                    .doing(standing.inTheWay()
+                            .map(squatter -> Children.clear(squatter, group))
+                            .orElse(List.of()));
             if (Lineage.isRoot(group) && step.outcome().reason().equals(Life.ABORTED)) {
                 step = Roots.abort(group, GroupStatus.members(group), view);
             }
             life = life.reflecting(step.outcome());
         }
         GroupStatus status = new GroupStatus(
-                life.phase(group), life.startTime(), life.completionTime(), life.paused(), life.errorReason(),
-                life.errorMessage(), standing.nodes(), standing.running(), standing.succeeded(), standing.failed(),
-                standing.invalid(), standing.leadingDone(), stored.specDigest(), refusedAt, refusal.orElse(stored.refusal()), stored.nodeSet(), summary);
+                life.phase(group),
+                life.startTime(),
+                life.completionTime(),
+                life.paused(),
+                life.errorReason(),
+                life.errorMessage(),
+                standing.nodes(),
+                standing.running(),
+                standing.succeeded(),
+                standing.failed(),
+                standing.invalid(),
+                standing.leadingDone(),
+                stored.specDigest(),
+                refusedAt,
+                refusal.orElse(stored.refusal()),
+                stored.nodeSet(),
+                summary);
         step = life.notingPause(group, step).progress(standing.succeeded(), standing.nodes());
         return life.equals(Life.of(group)) && refusal.isEmpty() ? step.reporting(status) : step.recording(status);
     }
@@ -160,7 +210,8 @@ final class GroupReconciler implements Reconciler {
 
     private static KubeObject task(KubeObject group, String node) {
         GroupSpec.Template template = GroupSpec.of(group).template();
-        TaskSpec spec = new TaskSpec(node, template.spec().commands(), null, template.spec().drain());
+        TaskSpec spec = new TaskSpec(
+                node, template.spec().commands(), null, template.spec().drain());
         return KubeObject.of(Kinds.TASK.ref("", Kinds.childName(group, node)), "spec", spec)
                 .withLabels(template.labels())
                 .withLabels(Children.inheritedLabels(group))

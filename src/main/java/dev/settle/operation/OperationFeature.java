@@ -43,7 +43,15 @@ public final class OperationFeature implements Feature, Agent.Provider {
                 Permission.to(cluster, Kind.POD, "create").on("eviction"),
                 Permission.toRead(cluster, Budgets.KIND),
                 Permission.toRead(cluster, ControlPlane.DAEMON_SET).optional(),
-                Permission.to(Permission.Scope.SYSTEM_NAMESPACE, Kind.LEASE, "get", "list", "watch", "create", "patch", "delete")));
+                Permission.to(
+                        Permission.Scope.SYSTEM_NAMESPACE,
+                        Kind.LEASE,
+                        "get",
+                        "list",
+                        "watch",
+                        "create",
+                        "patch",
+                        "delete")));
         return permissions;
     }
 }

@@ -65,10 +65,26 @@ final class OperationPass {
         life = life.reflecting(step.outcome());
         List<Plan.Group> groups = plan == null ? List.of() : plan.groups();
         OperationStatus status = new OperationStatus(
-                life.phase(operation), life.startTime(), life.completionTime(), life.paused(), life.errorReason(),
-                life.errorMessage(), groups.size() + invalid, running, succeeded, failed, invalid,
-                controls.frozenDigest(operation, plan != null), refusedAt, plan, backups(), summary);
-        step = life.notingPause(operation, step).progress(tasksDone, groups.stream().mapToInt(Plan.Group::nodeCount).sum());
+                life.phase(operation),
+                life.startTime(),
+                life.completionTime(),
+                life.paused(),
+                life.errorReason(),
+                life.errorMessage(),
+                groups.size() + invalid,
+                running,
+                succeeded,
+                failed,
+                invalid,
+                controls.frozenDigest(operation, plan != null),
+                refusedAt,
+                plan,
+                backups(),
+                summary);
+        step = life.notingPause(operation, step)
+                .progress(
+                        tasksDone,
+                        groups.stream().mapToInt(Plan.Group::nodeCount).sum());
         boolean same = life.equals(Life.of(operation)) && Objects.equals(refusedAt, stored.refusedAt());
         return same ? step.reporting(status) : step.recording(status);
     }
@@ -81,7 +97,9 @@ final class OperationPass {
         if (controls.stopping()) {
             return Roots.abort(operation, List.of(), view);
         } else if (life.started()) {
-            return Step.failed("InvalidState", "another controller began this operation, and what it did is not known; apply it with --rerun");
+            return Step.failed(
+                    "InvalidState",
+                    "another controller began this operation, and what it did is not known; apply it with --rerun");
         }
         // A refused upgrade must not begin by itself on the day that the cluster comes to allow it.
         String request = controls.proposal();
@@ -102,19 +120,23 @@ final class OperationPass {
         }
         plan = proposed;
         life = life.start(view.now());
-        return Step.working("Starting", "planned " + Words.count(proposed.groups().size(), "group"));
+        return Step.working(
+                "Starting", "planned " + Words.count(proposed.groups().size(), "group"));
     }
 
     private Step advance(Plan frozen) {
         List<String> strays = view.ownedBy(Kinds.GROUPS, operation).stream()
-                .filter(group -> !OperationStatus.expects(operation, group) || !Checks.of(group).isEmpty())
+                .filter(group -> !OperationStatus.expects(operation, group)
+                        || !Checks.of(group).isEmpty())
                 .map(KubeObject::name)
                 .toList();
         invalid = strays.size();
         Summary total = Summary.CLEAN;
         for (Plan.Group planned : frozen.groups()) {
             Optional<KubeObject> group = view.get(Kinds.GROUPS, planned.objectName(operation));
-            if (group.filter(found -> found.isOwnedBy(operation) && Life.of(found).completed()).isEmpty()) {
+            if (group.filter(found ->
+                            found.isOwnedBy(operation) && Life.of(found).completed())
+                    .isEmpty()) {
                 Step step = group.filter(found -> found.isOwnedBy(operation) && !strays.contains(found.name()))
                         .map(this::follow)
                         .orElseGet(() -> stop(strays).map(Step::of).orElseGet(() -> create(frozen, planned, group)));
@@ -124,7 +146,8 @@ final class OperationPass {
             }
             succeeded++;
             tasksDone += planned.nodeCount();
-            total = total.plus(Objects.requireNonNullElse(GroupStatus.of(group.get()).summary(), Summary.CLEAN));
+            total = total.plus(
+                    Objects.requireNonNullElse(GroupStatus.of(group.get()).summary(), Summary.CLEAN));
         }
         return strays.isEmpty() ? finish(frozen, total) : Step.of(stop(strays).orElseThrow());
     }
@@ -135,7 +158,8 @@ final class OperationPass {
         }
         return strays.isEmpty()
                 ? controls.hold()
-                : Optional.of(new Outcome.Failed("InvalidState", "these groups are not as planned; delete them: " + Words.some(strays)));
+                : Optional.of(new Outcome.Failed(
+                        "InvalidState", "these groups are not as planned; delete them: " + Words.some(strays)));
     }
 
     private Step follow(KubeObject group) {
@@ -143,7 +167,9 @@ final class OperationPass {
         tasksDone += standing.succeeded();
         Outcome outcome = standing.isDone() ? new Outcome.Working("Running", group + " is done") : standing.outcome();
         // The group gets to store the same before a run ends.
-        boolean echoed = group.condition("Ready").filter(ready -> ready.reason().equals(outcome.reason())).isPresent();
+        boolean echoed = group.condition("Ready")
+                .filter(ready -> ready.reason().equals(outcome.reason()))
+                .isPresent();
         if (!(outcome instanceof Outcome.Working) && !echoed) {
             running = 1;
             return Step.working("Running", group + " is coming to a stop");
@@ -164,14 +190,23 @@ final class OperationPass {
     private Step create(Plan frozen, Plan.Group planned, Optional<KubeObject> squatter) {
         Step step = Step.working("Running", "starting " + planned.order() + "-" + planned.name());
         if (squatter.isPresent()) {
-            return Children.obstruction(squatter.get(), operation).map(Step::of).orElse(step).doing(Children.clear(squatter.get(), operation));
+            return Children.obstruction(squatter.get(), operation)
+                    .map(Step::of)
+                    .orElse(step)
+                    .doing(Children.clear(squatter.get(), operation));
         }
         Map<String, String> labels = Children.inheritedLabels(operation);
         labels.put(Kinds.GROUP_LABEL, Names.labelValue(planned.name()));
         labels.put(Kinds.ORDER_LABEL, planned.order());
         GroupSpec spec = new GroupSpec(
-                null, null, frozen.nodes(planned), Json.object("matchLabels", labels), planned.template(), null,
-                planned.concurrency(), planned.topologyKey());
+                null,
+                null,
+                frozen.nodes(planned),
+                Json.object("matchLabels", labels),
+                planned.template(),
+                null,
+                planned.concurrency(),
+                planned.topologyKey());
         return step.doing(Change.create(KubeObject.of(Kinds.GROUP.ref("", planned.objectName(operation)), "spec", spec)
                 .withLabels(labels)
                 .withAnnotations(planned.annotations())
@@ -185,14 +220,20 @@ final class OperationPass {
         if (upgrade != null && !total.simulated() && !controls.dryRun()) {
             Version target = Version.parse(upgrade.kubernetesVersion());
             behind = frozen.allNodes().stream()
-                    .filter(name -> view.get(Nodes.ALL, name).filter(node -> isBehind(node, target)).isPresent())
+                    .filter(name -> view.get(Nodes.ALL, name)
+                            .filter(node -> isBehind(node, target))
+                            .isPresent())
                     .toList();
         }
         if (controls.specChanged() || !behind.isEmpty()) {
             return controls.stopping()
                     ? Roots.abort(operation, frozen.allNodes(), view)
-                    : controls.hold().map(Step::of).orElse(Step.failed("NotUpgraded", "every group has ended, but some nodes are behind: "
-                            + Nodes.versions(behind, view) + "; abort it, and a new operation will finish the upgrade"));
+                    : controls.hold()
+                            .map(Step::of)
+                            .orElse(Step.failed(
+                                    "NotUpgraded",
+                                    "every group has ended, but some nodes are behind: " + Nodes.versions(behind, view)
+                                            + "; abort it, and a new operation will finish the upgrade"));
         }
         life = life.complete(view.now());
         summary = new Summary(controls.dryRun(), total.simulated(), total.skippedCommands(), total.goneNodes());
@@ -212,8 +253,12 @@ final class OperationPass {
         String nodes = Words.count(count, "node");
         if (spec.upgrade() != null) {
             Version target = Version.parse(spec.upgrade().kubernetesVersion());
-            return summary.outcome(count == 0 ? "nothing to upgrade: already at " + target : "upgraded " + nodes + " to " + target);
+            return summary.outcome(
+                    count == 0 ? "nothing to upgrade: already at " + target : "upgraded " + nodes + " to " + target);
         }
-        return summary.outcome((spec.renewCertificates() != null ? "renewed the certificates that were due on " : "ran the workflow on ") + nodes);
+        return summary.outcome((spec.renewCertificates() != null
+                        ? "renewed the certificates that were due on "
+                        : "ran the workflow on ")
+                + nodes);
     }
 }

@@ -20,7 +20,8 @@ final class OperationQueue {
     /** Time for the driver of a new operation to show itself. One that nobody drives holds up no other. */
     private static final Duration NEW = Duration.ofSeconds(5);
 
-    private static final Comparator<KubeObject> AGE = Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
+    private static final Comparator<KubeObject> AGE =
+            Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
 
     private OperationQueue() {}
 
@@ -33,17 +34,30 @@ final class OperationQueue {
                 .filter(other -> !other.uid().equals(operation.uid()) && comesFirst(other, operation, nodes, view))
                 .findFirst()
                 .map(other -> Life.of(other).failed() || Life.of(other).paused()
-                        ? new Outcome.Blocked(REASON, "waiting for " + other + ", which has stopped; finish it, or " + Controls.of(other).hint("abort"))
-                        : new Outcome.Working(REASON, "waiting for " + other + " to finish; if nothing is driving it, " + Controls.of(other).hint("resume")));
+                        ? new Outcome.Blocked(
+                                REASON,
+                                "waiting for " + other + ", which has stopped; finish it, or "
+                                        + Controls.of(other).hint("abort"))
+                        : new Outcome.Working(
+                                REASON,
+                                "waiting for " + other + " to finish; if nothing is driving it, "
+                                        + Controls.of(other).hint("resume")));
     }
 
     private static boolean comesFirst(KubeObject other, KubeObject operation, Set<String> nodes, View view) {
         Life life = Life.of(other);
-        // One that had failed already is not in the way, so that another can repair it. One that fails while we wait is.
+        // One that had failed already is not in the way, so that another can repair it. One that fails while we wait
+        // is.
         boolean failedEarlier = life.failed()
                 && !(isQueued(operation)
-                        && other.condition("Stalled").flatMap(KubeObject.Condition::since).filter(operation.created()::isAfter).isEmpty());
-        if (life.completed() || life.aborted() || failedEarlier || Controls.of(other).dryRun()) {
+                        && other.condition("Stalled")
+                                .flatMap(KubeObject.Condition::since)
+                                .filter(operation.created()::isAfter)
+                                .isEmpty());
+        if (life.completed()
+                || life.aborted()
+                || failedEarlier
+                || Controls.of(other).dryRun()) {
             return false;
         }
         Plan plan = OperationStatus.of(other).plan();
@@ -57,6 +71,9 @@ final class OperationQueue {
     }
 
     private static boolean isQueued(KubeObject operation) {
-        return operation.condition("Ready").filter(ready -> ready.reason().equals(REASON)).isPresent();
+        return operation
+                .condition("Ready")
+                .filter(ready -> ready.reason().equals(REASON))
+                .isPresent();
     }
 }

@@ -31,8 +31,12 @@ final class OperationReconciler implements Reconciler {
     @Override
     public Definition definition() {
         return Definition.of(
-                        Kinds.OPERATION, OperationSpec.class, OperationStatus.class, Definition.Trait.RUNS_ONCE,
-                        Definition.Trait.DISRUPTS, Definition.Trait.ANNOUNCED)
+                        Kinds.OPERATION,
+                        OperationSpec.class,
+                        OperationStatus.class,
+                        Definition.Trait.RUNS_ONCE,
+                        Definition.Trait.DISRUPTS,
+                        Definition.Trait.ANNOUNCED)
                 .withCategories(Kinds.CATEGORY)
                 .withColumn("Phase", "string", ".status.phase")
                 .withColumn("Groups", "integer", ".status.groups")
@@ -54,12 +58,16 @@ final class OperationReconciler implements Reconciler {
     public boolean needsAgent(KubeObject operation, View view) {
         return !Life.of(operation).completed()
                 && !Controls.of(operation).stopping()
-                && plan(operation, view).groups().stream().anyMatch(group -> group.template().spec().needsAgent());
+                && plan(operation, view).groups().stream()
+                        .anyMatch(group -> group.template().spec().needsAgent());
     }
 
     @Override
     public List<String> preview(KubeObject operation, View view) {
-        return Roots.lastSteps(operation, view).orElseGet(() -> new Preview(operation, view).operation(plan(operation, view)).lines());
+        return Roots.lastSteps(operation, view)
+                .orElseGet(() -> new Preview(operation, view)
+                        .operation(plan(operation, view))
+                        .lines());
     }
 
     /** @throws BadInputException if it is not frozen yet, and the cluster does not allow it */
@@ -78,17 +86,20 @@ final class OperationReconciler implements Reconciler {
         if (operation.terminating()) {
             return Roots.asDeleted(operation, Roots.deleting(operation, view));
         } else if (life.completed()) {
-            Summary summary = Objects.requireNonNullElse(OperationStatus.of(operation).summary(), Summary.CLEAN);
+            Summary summary =
+                    Objects.requireNonNullElse(OperationStatus.of(operation).summary(), Summary.CLEAN);
             return Roots.finished(operation, OperationPass.success(operation, summary));
         } else if (life.aborted()) {
             return Step.of(life.failure());
         }
-        return label(operation).or(() -> Roots.protect(operation)).orElseGet(() -> new OperationPass(operation, view).decide());
+        return label(operation)
+                .or(() -> Roots.protect(operation))
+                .orElseGet(() -> new OperationPass(operation, view).decide());
     }
 
     private static Optional<Step> label(KubeObject operation) {
-        Map<String, String> labels = new HashMap<>(Map.of(
-                Kinds.OPERATION_LABEL, Names.labelValue(operation.name()), Kinds.UID_LABEL, operation.uid()));
+        Map<String, String> labels = new HashMap<>(
+                Map.of(Kinds.OPERATION_LABEL, Names.labelValue(operation.name()), Kinds.UID_LABEL, operation.uid()));
         labels.keySet().removeIf(key -> operation.label(key).isPresent());
         return labels.isEmpty()
                 ? Optional.empty()

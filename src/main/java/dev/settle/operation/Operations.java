@@ -20,7 +20,9 @@ public final class Operations {
     /** The oldest first; none if the kind is not installed. */
     public static List<KubeObject> all(View view) {
         try {
-            return view.list(Kinds.OPERATIONS).stream().sorted(Comparator.comparing(KubeObject::created)).toList();
+            return view.list(Kinds.OPERATIONS).stream()
+                    .sorted(Comparator.comparing(KubeObject::created))
+                    .toList();
         } catch (ApiException e) {
             if (e.isNotFound()) {
                 return List.of();
@@ -38,24 +40,37 @@ public final class Operations {
     public static KubeObject named(KubeObject draft, View view) {
         String digest = Controls.of(draft).specDigest();
         String stem = draft.name() + "-" + digest.substring(0, 6) + "-";
-        List<KubeObject> earlier = all(view).stream().filter(operation -> operation.name().startsWith(stem)).toList();
+        List<KubeObject> earlier = all(view).stream()
+                .filter(operation -> operation.name().startsWith(stem))
+                .toList();
         Set<String> taken = earlier.stream().map(KubeObject::name).collect(Collectors.toSet());
         String name = earlier.stream()
-                .filter(operation -> !operation.terminating() && Controls.of(operation).specDigest().equals(digest))
+                .filter(operation -> !operation.terminating()
+                        && Controls.of(operation).specDigest().equals(digest))
                 // One that was killed between its success and its last write still has its finalizer.
-                .filter(operation -> !hasEnded(operation) || (Life.of(operation).completed() && operation.finalizers().contains(Roots.FINALIZER)))
+                .filter(operation -> !hasEnded(operation)
+                        || (Life.of(operation).completed()
+                                && operation.finalizers().contains(Roots.FINALIZER)))
                 .map(KubeObject::name)
                 .findFirst()
-                .orElseGet(() -> IntStream.iterate(1, n -> n + 1).mapToObj(n -> stem + n).dropWhile(taken::contains).findFirst().orElseThrow());
+                .orElseGet(() -> IntStream.iterate(1, n -> n + 1)
+                        .mapToObj(n -> stem + n)
+                        .dropWhile(taken::contains)
+                        .findFirst()
+                        .orElseThrow());
         return draft.withMetadata("name", name);
     }
 
     public static List<KubeObject> awaitingApproval(KubeObject root, View view) {
-        return Roots.openTasks(root, view).stream().filter(Controls.of(root)::awaitsApproval).toList();
+        return Roots.openTasks(root, view).stream()
+                .filter(Controls.of(root)::awaitsApproval)
+                .toList();
     }
 
     public static List<KubeObject> failed(KubeObject root, View view) {
-        return Roots.openTasks(root, view).stream().filter(task -> Life.of(task).failed()).toList();
+        return Roots.openTasks(root, view).stream()
+                .filter(task -> Life.of(task).failed())
+                .toList();
     }
 
     /** As the approve and skip annotations take them. */

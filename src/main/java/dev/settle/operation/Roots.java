@@ -35,7 +35,9 @@ final class Roots {
     /** Before the start anything may change, and after it only what is not frozen. */
     static boolean canAbsorb(KubeObject stored, KubeObject wanted) {
         return !Operations.hasEnded(stored)
-                && (!Life.of(stored).started() || stored.text("/status/specDigest").equals(Controls.of(wanted).specDigest()));
+                && (!Life.of(stored).started()
+                        || stored.text("/status/specDigest")
+                                .equals(Controls.of(wanted).specDigest()));
     }
 
     /** The plan of a root that will start no more commands; empty if it will. */
@@ -46,14 +48,18 @@ final class Roots {
         return Controls.of(root).stopping()
                 ? Optional.of(Stream.concat(
                                 Stream.of("let the commands that run on nodes end, and start no more"),
-                                Cordons.madeBy(root, view).stream().map(node -> "uncordon " + node.name() + (root.terminating() ? "" : " if it is healthy")))
+                                Cordons.madeBy(root, view).stream()
+                                        .map(node -> "uncordon " + node.name()
+                                                + (root.terminating() ? "" : " if it is healthy")))
                         .toList())
                 : Optional.empty();
     }
 
     /** To be done before any work. */
     static Optional<Step> protect(KubeObject root) {
-        boolean needed = !root.finalizers().contains(FINALIZER) && !root.terminating() && !Controls.of(root).dryRun();
+        boolean needed = !root.finalizers().contains(FINALIZER)
+                && !root.terminating()
+                && !Controls.of(root).dryRun();
         return needed
                 ? Optional.of(Step.working("Starting", "starting").doing(Change.addFinalizer(root, FINALIZER)))
                 : Optional.empty();
@@ -62,7 +68,8 @@ final class Roots {
     /** For a root that is complete. An old success does not answer a new spec. */
     static Step finished(KubeObject root, Outcome success) {
         Step step = Controls.of(root).specChanged()
-                ? Step.failed("SpecChanged", root + " has finished, and its spec was changed since; apply it with --rerun")
+                ? Step.failed(
+                        "SpecChanged", root + " has finished, and its spec was changed since; apply it with --rerun")
                 : Step.of(success);
         return step.doing(release(root));
     }
@@ -79,20 +86,26 @@ final class Roots {
         if (running.isPresent()) {
             return Step.working("Deleting", "waiting for the command on " + TaskSpec.node(running.get()) + " to end");
         }
-        List<Change> uncordons = Cordons.madeBy(root, view).stream().map(Cordons::uncordon).toList();
+        List<Change> uncordons =
+                Cordons.madeBy(root, view).stream().map(Cordons::uncordon).toList();
         return uncordons.isEmpty()
                 ? last
                 : Step.working("Deleting", "undoing its cordons").doing(uncordons);
     }
 
     static boolean isAtWork(KubeObject task, View view) {
-        return TaskStatus.of(task).inFlight() || view.get(Nodes.ALL, TaskSpec.node(task)).filter(node -> NodeLock.isHeld(node, task)).isPresent();
+        return TaskStatus.of(task).inFlight()
+                || view.get(Nodes.ALL, TaskSpec.node(task))
+                        .filter(node -> NodeLock.isHeld(node, task))
+                        .isPresent();
     }
 
     /** Ends an abort once no command is under way: healthy nodes are uncordoned, and the others are named. */
     static Step abort(KubeObject root, Collection<String> nodes, View view) {
         Map<String, Map<String, String>> resources = new HashMap<>();
-        openTasks(root, view).forEach(task -> resources.put(TaskSpec.node(task), TaskStatus.of(task).resources()));
+        openTasks(root, view)
+                .forEach(task ->
+                        resources.put(TaskSpec.node(task), TaskStatus.of(task).resources()));
         List<Change> uncordons = new ArrayList<>();
         List<String> left = new ArrayList<>();
         for (KubeObject node : Cordons.madeBy(root, view)) {
@@ -103,13 +116,17 @@ final class Roots {
         if (!uncordons.isEmpty()) {
             return Step.working("Aborting", "uncordoning the healthy nodes").doing(uncordons);
         }
-        return Step.failed(Life.ABORTED, "aborted" + (nodes.isEmpty() ? " before its start" : "; " + Nodes.versions(nodes, view))
-                + (left.isEmpty() ? "" : "; left cordoned because " + Words.some(left)));
+        return Step.failed(
+                Life.ABORTED,
+                "aborted" + (nodes.isEmpty() ? " before its start" : "; " + Nodes.versions(nodes, view))
+                        + (left.isEmpty() ? "" : "; left cordoned because " + Words.some(left)));
     }
 
     static List<KubeObject> openTasks(KubeObject root, View view) {
         return Standing.openTasks(view).stream()
-                .filter(task -> Lineage.of(task, view).filter(lineage -> lineage.root().uid().equals(root.uid())).isPresent())
+                .filter(task -> Lineage.of(task, view)
+                        .filter(lineage -> lineage.root().uid().equals(root.uid()))
+                        .isPresent())
                 .toList();
     }
 
@@ -120,6 +137,7 @@ final class Roots {
     /** Shows the phase Deleted and leaves the rest of the status as it is. */
     static Step asDeleted(KubeObject object, Step step) {
         ObjectNode status = object.at("/status") instanceof ObjectNode stored ? stored.deepCopy() : Json.object();
-        return step.reporting(status.put("phase", Phase.Deleted.name()).remove(List.of("conditions", "observedGeneration", "settle")));
+        return step.reporting(status.put("phase", Phase.Deleted.name())
+                .remove(List.of("conditions", "observedGeneration", "settle")));
     }
 }

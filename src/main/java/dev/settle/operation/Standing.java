@@ -130,14 +130,20 @@ final class Standing {
             return Optional.of(new Outcome.Failed(Life.ABORTED, "aborted"));
         } else if (!invalid.isEmpty()) {
             return Optional.of(new Outcome.Failed(
-                    "InvalidState", group + " has tasks that it did not make or cannot run, for " + Words.some(invalid) + "; delete them"));
+                    "InvalidState",
+                    group + " has tasks that it did not make or cannot run, for " + Words.some(invalid)
+                            + "; delete them"));
         } else if (!failed.isEmpty()) {
             List<String> others = failed.stream().skip(1).map(TaskSpec::node).toList();
             String first = Life.of(failed.get(0)).failure().message();
-            return Optional.of(new Outcome.Failed("FailedNodes", first + (others.isEmpty() ? "" : "\nalso failed: " + Words.some(others))));
+            return Optional.of(new Outcome.Failed(
+                    "FailedNodes", first + (others.isEmpty() ? "" : "\nalso failed: " + Words.some(others))));
         }
         boolean refused = controls.proposal().equals(GroupStatus.of(group).refusedAt());
-        return refused ? Optional.of(new Outcome.Failed("Refused", String.valueOf(GroupStatus.of(group).refusal()))) : controls.hold().or(this::outsideWindow);
+        return refused
+                ? Optional.of(new Outcome.Failed(
+                        "Refused", String.valueOf(GroupStatus.of(group).refusal())))
+                : controls.hold().or(this::outsideWindow);
     }
 
     private Optional<Outcome> outsideWindow() {
@@ -175,7 +181,8 @@ final class Standing {
         } else if (!open.isEmpty() && toStart().isEmpty()) {
             return TaskWords.awaitingApproval(open.get(0), controls);
         }
-        return inTheWay.flatMap(squatter -> Children.obstruction(squatter, group)).orElseGet(() -> new Outcome.Working("Running", "starting the next node"));
+        return inTheWay.flatMap(squatter -> Children.obstruction(squatter, group))
+                .orElseGet(() -> new Outcome.Working("Running", "starting the next node"));
     }
 
     int leadingDone() {
@@ -187,7 +194,9 @@ final class Standing {
     }
 
     int running() {
-        return (int) open.stream().filter(task -> Life.of(task).started() && !failed.contains(task)).count();
+        return (int) open.stream()
+                .filter(task -> Life.of(task).started() && !failed.contains(task))
+                .count();
     }
 
     int failed() {
@@ -200,6 +209,7 @@ final class Standing {
 
     /** The planned nodes, and those of tasks that should not be there. */
     int nodes() {
-        return members.size() + (int) invalid.stream().filter(node -> !members.contains(node)).count();
+        return members.size()
+                + (int) invalid.stream().filter(node -> !members.contains(node)).count();
     }
 }

@@ -24,7 +24,13 @@ import java.util.Optional;
 final class TaskReconciler implements Reconciler {
     @Override
     public Definition definition() {
-        return Definition.of(Kinds.TASK, TaskSpec.class, TaskStatus.class, Definition.Trait.RUNS_ONCE, Definition.Trait.DISRUPTS, Definition.Trait.PART)
+        return Definition.of(
+                        Kinds.TASK,
+                        TaskSpec.class,
+                        TaskStatus.class,
+                        Definition.Trait.RUNS_ONCE,
+                        Definition.Trait.DISRUPTS,
+                        Definition.Trait.PART)
                 .withCategories(Kinds.CATEGORY)
                 .withColumn("Phase", "string", ".status.phase")
                 .withColumn("StartTime", "date", ".status.startTime")
@@ -44,12 +50,17 @@ final class TaskReconciler implements Reconciler {
 
     @Override
     public boolean needsAgent(KubeObject task, View view) {
-        return !Life.of(task).completed() && !task.terminating() && TaskSpec.of(task).needsAgent();
+        return !Life.of(task).completed()
+                && !task.terminating()
+                && TaskSpec.of(task).needsAgent();
     }
 
     @Override
     public List<String> preview(KubeObject task, View view) {
-        return Roots.lastSteps(task, view).orElseGet(() -> new Preview(task, view).group(task.name(), List.of(TaskSpec.node(task)), 1, TaskSpec.of(task)).lines());
+        return Roots.lastSteps(task, view)
+                .orElseGet(() -> new Preview(task, view)
+                        .group(task.name(), List.of(TaskSpec.node(task)), 1, TaskSpec.of(task))
+                        .lines());
     }
 
     @Override
@@ -66,7 +77,10 @@ final class TaskReconciler implements Reconciler {
         Optional<Lineage> lineage = Lineage.of(task, view);
         if (lineage.isEmpty()) {
             return Lineage.orphan(task);
-        } else if (lineage.get().group().filter(group -> !GroupStatus.expects(group, task)).isPresent()) {
+        } else if (lineage.get()
+                .group()
+                .filter(group -> !GroupStatus.expects(group, task))
+                .isPresent()) {
             return Step.blocked("InvalidState", "its group did not make this task, so it is not run");
         }
         return root ? asRoot(task, lineage.get(), view) : new TaskPass(task, lineage.get(), view).decide();
@@ -92,7 +106,9 @@ final class TaskReconciler implements Reconciler {
             return new TaskPass(task, lineage, view).decide();
         } else if (lineage.controls().stopping() && !TaskStatus.of(task).inFlight()) {
             Step end = Roots.abort(task, List.of(TaskSpec.node(task)), view);
-            return end.changes().isEmpty() ? new TaskPass(task, lineage, view).abort(end.outcome().message()) : end;
+            return end.changes().isEmpty()
+                    ? new TaskPass(task, lineage, view).abort(end.outcome().message())
+                    : end;
         }
         return Roots.protect(task).orElseGet(() -> new TaskPass(task, lineage, view).decide());
     }

@@ -64,7 +64,9 @@ public final class Tree {
     }
 
     public static String message(KubeObject object) {
-        return object.condition("Ready").flatMap(ready -> ready.message().lines().findFirst()).orElse("not reconciled yet");
+        return object.condition("Ready")
+                .flatMap(ready -> ready.message().lines().findFirst())
+                .orElse("not reconciled yet");
     }
 
     private static Phase phase(KubeObject object) {
@@ -79,7 +81,8 @@ public final class Tree {
             branches.add(view.get(Kinds.GROUPS, planned.objectName(operation))
                     .filter(group -> group.isOwnedBy(operation))
                     .map(group -> new Branch(title + phase(group), nodes(group)))
-                    .orElseGet(() -> new Branch(title + "not started (" + Words.count(planned.nodeCount(), "node") + ")")));
+                    .orElseGet(() ->
+                            new Branch(title + "not started (" + Words.count(planned.nodeCount(), "node") + ")")));
         }
         return branches;
     }
@@ -90,7 +93,8 @@ public final class Tree {
         List<String> done = new ArrayList<>();
         List<String> ahead = new ArrayList<>();
         for (String node : members) {
-            Optional<KubeObject> task = view.get(Kinds.TASKS, Kinds.childName(group, node)).filter(found -> found.isOwnedBy(group));
+            Optional<KubeObject> task =
+                    view.get(Kinds.TASKS, Kinds.childName(group, node)).filter(found -> found.isOwnedBy(group));
             if (task.isEmpty()) {
                 ahead.add(node);
             } else if (!everything && members.size() > FEW && isPlainlyDone(task.get())) {
@@ -118,16 +122,21 @@ public final class Tree {
         List<TaskStatus.Result> results = TaskStatus.of(task).results();
         List<Branch> branches = new ArrayList<>();
         for (int i = 0; i < commands.size(); i++) {
-            String title = (i + 1) + ". " + commands.get(i).types().stream().map(Command.Type::key).collect(Collectors.joining("+")) + ": ";
-            boolean current = i == results.size() && !Life.of(task).completed() && !Life.of(task).failed();
-            String state = current ? message(task).replaceFirst("^\\S+: command \\d+/\\d+ \\(\\w+\\):? ", "") : "not started";
+            String title = (i + 1) + ". "
+                    + commands.get(i).types().stream().map(Command.Type::key).collect(Collectors.joining("+")) + ": ";
+            boolean current = i == results.size()
+                    && !Life.of(task).completed()
+                    && !Life.of(task).failed();
+            String state =
+                    current ? message(task).replaceFirst("^\\S+: command \\d+/\\d+ \\(\\w+\\):? ", "") : "not started";
             branches.add(new Branch(title + (i < results.size() ? describe(results.get(i)) : state)));
         }
         return branches;
     }
 
     private String describe(TaskStatus.Result result) {
-        boolean shown = result.output() != null && (everything || result.exitCode() != null || result.verdict() == TaskStatus.Verdict.Failed);
+        boolean shown = result.output() != null
+                && (everything || result.exitCode() != null || result.verdict() == TaskStatus.Verdict.Failed);
         return result.verdict() + ": " + result.message() + (shown ? "\n" + result.output() : "");
     }
 

@@ -44,11 +44,15 @@ class ControlTest {
         assertThat(table.agentSucceeds(FINE).reason()).isEqualTo("Paused");
         assertThat(task().commandProgress()).isEqualTo("2/2");
         assertThat(task().phase()).isEqualTo(Phase.Paused);
-        assertThat(table.events).containsExactlyInAnyOrder("OperationPaused", "RuntimeTaskGroupPaused", "RuntimeTaskPaused", "CommandCompleted");
+        assertThat(table.events)
+                .containsExactlyInAnyOrder(
+                        "OperationPaused", "RuntimeTaskGroupPaused", "RuntimeTaskPaused", "CommandCompleted");
 
         table.events.clear();
         assertThat(table.request(Controls.PAUSED, "false")).isInstanceOf(Outcome.Settled.class);
-        assertThat(table.events).containsExactlyInAnyOrder("OperationRestarted", "RuntimeTaskGroupRestarted", "RuntimeTaskRestarted", "CommandCompleted");
+        assertThat(table.events)
+                .containsExactlyInAnyOrder(
+                        "OperationRestarted", "RuntimeTaskGroupRestarted", "RuntimeTaskRestarted", "CommandCompleted");
     }
 
     @Test
@@ -63,7 +67,9 @@ class ControlTest {
 
     @Test
     void anApprovalIsForOneStep() {
-        assertThat(table.run("executionMode: Controlled, " + workflow("{pass: {}}, " + EXEC)).reason()).isEqualTo("AwaitingApproval");
+        assertThat(table.run("executionMode: Controlled, " + workflow("{pass: {}}, " + EXEC))
+                        .reason())
+                .isEqualTo("AwaitingApproval");
         assertThat(task().results()).isEmpty();
 
         Outcome second = table.request(Controls.APPROVE, TaskStatus.stepId(table.task("n1")));
@@ -82,7 +88,9 @@ class ControlTest {
         table.agentEnds(1, "`x` exited with code 7\nlast words");
         table.after(Duration.ofDays(1));
         assertThat(table.waitingJobs()).isEmpty();
-        assertThat(task().results()).containsExactly(new TaskStatus.Result(TaskStatus.Verdict.Failed, "`x` exited with code 7", 7, "last words"));
+        assertThat(task().results())
+                .containsExactly(
+                        new TaskStatus.Result(TaskStatus.Verdict.Failed, "`x` exited with code 7", 7, "last words"));
         assertThat(table.events).containsExactly("CommandError");
 
         table.request(Requests.RETRY, "1");
@@ -112,9 +120,13 @@ class ControlTest {
     void aSkipPassesOneFailureAndTheNextStepStillNeedsApproval() {
         table.run("executionMode: Controlled, " + workflow("{fail: {}}, {fail: {}}"));
         table.request(Controls.APPROVE, TaskStatus.stepId(table.task("n1")));
-        assertThat(table.request(Controls.SKIP, TaskStatus.stepId(table.task("n1"))).reason()).isEqualTo("AwaitingApproval");
+        assertThat(table.request(Controls.SKIP, TaskStatus.stepId(table.task("n1")))
+                        .reason())
+                .isEqualTo("AwaitingApproval");
         assertThat(table.request(Controls.APPROVE, Controls.EVERY_STEP)).isInstanceOf(Outcome.Failed.class);
-        assertThat(table.request(Controls.SKIP, TaskStatus.stepId(table.task("n1"))).message()).endsWith("failed commands skipped: 2");
+        assertThat(table.request(Controls.SKIP, TaskStatus.stepId(table.task("n1")))
+                        .message())
+                .endsWith("failed commands skipped: 2");
     }
 
     @Test
@@ -142,18 +154,22 @@ class ControlTest {
         table.setReady("n1", healthy);
 
         Outcome outcome = table.agentSucceeds(FINE);
-        assertThat(outcome.message()).isEqualTo("aborted; v1.33.4 on n1" + (healthy ? "" : "; left cordoned because n1 is not Ready"));
+        assertThat(outcome.message())
+                .isEqualTo("aborted; v1.33.4 on n1" + (healthy ? "" : "; left cordoned because n1 is not Ready"));
         assertThat(table.isCordoned("n1")).isEqualTo(!healthy);
         assertThat(table.get(Kind.NODE, "n1").annotation(NodeLock.KEY)).isEmpty();
 
-        table.patch(table.operation(), Json.object("metadata", Map.of("annotations", Map.of(Requests.CANCEL, Json.REMOVE))));
+        table.patch(
+                table.operation(),
+                Json.object("metadata", Map.of("annotations", Map.of(Requests.CANCEL, Json.REMOVE))));
         assertThat(table.request(Requests.RETRY, "1")).isEqualTo(outcome);
         assertThat(table.waitingJobs()).isEmpty();
     }
 
     @Test
     void aTaskWithNoOwnerCanBeAbortedToo() {
-        table.put(object(Kinds.TASK, "op", "nodeName: n1, commands: [{kubectlDrain: {}}, {wait: {seconds: 9}}]")).settle();
+        table.put(object(Kinds.TASK, "op", "nodeName: n1, commands: [{kubectlDrain: {}}, {wait: {seconds: 9}}]"))
+                .settle();
         table.patch(table.get(Kinds.TASK, "op"), "{metadata: {annotations: {settle.dev/cancel: x}}}");
 
         assertThat(table.settle().reason()).isEqualTo(Life.ABORTED);
@@ -188,6 +204,7 @@ class ControlTest {
     @Test
     void aDryRunFailsOnWhatWouldBlock() {
         table.put(Fixtures.pod("ml", "web", "n1", "ReplicaSet")).put(Fixtures.budget("ml", "keep", "web", 0));
-        assertThat(table.run("executionMode: DryRun, " + workflow(DRAINED_EXEC)).message()).contains("would be blocked", "ml/keep");
+        assertThat(table.run("executionMode: DryRun, " + workflow(DRAINED_EXEC)).message())
+                .contains("would be blocked", "ml/keep");
     }
 }

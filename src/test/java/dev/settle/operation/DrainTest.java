@@ -20,7 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DrainTest {
-    private static final String DRAIN = workflow("nodeFilter: Head", "{kubectlDrain: {}}, {exec: {command: [x]}}, {kubectlUncordon: {}}");
+    private static final String DRAIN =
+            workflow("nodeFilter: Head", "{kubectlDrain: {}}, {exec: {command: [x]}}, {kubectlUncordon: {}}");
 
     private final Tabletop table = new Tabletop("n1", "n2");
 
@@ -69,7 +70,9 @@ class DrainTest {
 
     @Test
     void theDeadlineNamesThePodAndItsBudget() {
-        table.put(pod("ml", "web", "n1", "ReplicaSet")).put(budget("ml", "keep", "web", 0)).put(budget("other", "no", "web", 0));
+        table.put(pod("ml", "web", "n1", "ReplicaSet"))
+                .put(budget("ml", "keep", "web", 0))
+                .put(budget("other", "no", "web", 0));
         assertThat(table.run("drain: {timeout: 1m}, " + DRAIN).reason()).isEqualTo("DisruptionBudget");
 
         assertThat(table.after(Duration.ofMinutes(1)).message())
@@ -86,7 +89,8 @@ class DrainTest {
 
     @Test
     void aPodThatNeverTerminatesIsNamed() {
-        table.put(pod("ml", "web", "n1", "ReplicaSet").withMetadata("deletionTimestamp", TableView.START.toString())).run(DRAIN);
+        table.put(pod("ml", "web", "n1", "ReplicaSet").withMetadata("deletionTimestamp", TableView.START.toString()))
+                .run(DRAIN);
         assertThat(table.after(Duration.ofMinutes(10)).message()).contains("pod ml/web does not terminate");
     }
 
@@ -119,7 +123,9 @@ class DrainTest {
     @Test
     void aLaterOperationCanUndoAnEarlierOnesCordon() {
         table.run(workflow("{kubectlDrain: {}}"));
-        table.put(Fixtures.object(Kinds.OPERATION, "undo", workflow("nodeFilter: Head", "{kubectlUncordon: {nodes: [n2]}}"))).settle();
+        table.put(Fixtures.object(
+                        Kinds.OPERATION, "undo", workflow("nodeFilter: Head", "{kubectlUncordon: {nodes: [n2]}}")))
+                .settle();
         assertThat(List.of(table.isCordoned("n1"), table.isCordoned("n2"))).containsExactly(true, false);
     }
 

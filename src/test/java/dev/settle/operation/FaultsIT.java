@@ -23,22 +23,34 @@ class FaultsIT {
     @TestFactory
     Stream<DynamicTest> everyCommandRunsOnceAndNothingIsLeftHeld() {
         String spec = "drain: {force: true}, custom: {workflow: ["
-                + Fixtures.entry("first", "nodeFilter: Head", "{kubectlDrain: {}}, {exec: {command: [once]}}, {kubectlUncordon: {}}") + ", "
+                + Fixtures.entry(
+                        "first",
+                        "nodeFilter: Head",
+                        "{kubectlDrain: {}}, {exec: {command: [once]}}, {kubectlUncordon: {}}")
+                + ", "
                 + Fixtures.entry("second", Sandboxed.WORKER_1, "{pass: {}}") + "]}";
         return FaultHarness.check(0, () -> new FaultHarness.Scenario() {
             @Override
             public List<Object> prepare(TestCluster cluster) throws IOException {
                 cluster.api().create(Fixtures.pod(cluster.namespace(), "web", "control-plane", ""));
-                Path file = Files.writeString(cluster.kubeconfig().resolveSibling("operation.json"), Sandboxed.manifest(spec));
+                Path file = Files.writeString(
+                        cluster.kubeconfig().resolveSibling("operation.json"), Sandboxed.manifest(spec));
                 return List.of("operation", "apply", "-f", file);
             }
 
             @Override
             public Object endState(TestCluster cluster) throws IOException {
-                assertThat(new FolderHost(cluster.nodeFolder("control-plane"), Map.of()).commands()).singleElement().asString().endsWith(" once");
-                assertThat(cluster.api().list(Source.of(Kind.POD).in(cluster.namespace()))).isEmpty();
-                assertThat(cluster.api().get(Kind.LEASE.ref(TestCluster.SYSTEM_NAMESPACE, "settle-control-plane"))).isEmpty();
-                return cluster.api().list(Kinds.TASKS).stream().map(task -> TaskStatus.of(task).results()).toList();
+                assertThat(new FolderHost(cluster.nodeFolder("control-plane"), Map.of()).commands())
+                        .singleElement()
+                        .asString()
+                        .endsWith(" once");
+                assertThat(cluster.api().list(Source.of(Kind.POD).in(cluster.namespace())))
+                        .isEmpty();
+                assertThat(cluster.api().get(Kind.LEASE.ref(TestCluster.SYSTEM_NAMESPACE, "settle-control-plane")))
+                        .isEmpty();
+                return cluster.api().list(Kinds.TASKS).stream()
+                        .map(task -> TaskStatus.of(task).results())
+                        .toList();
             }
         });
     }

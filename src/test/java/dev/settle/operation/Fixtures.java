@@ -40,7 +40,8 @@ public final class Fixtures {
 
     /** A Ready node. It belongs to the control plane if its name starts with {@code cp}. */
     public static KubeObject node(String name, String version) {
-        JsonNode status = Json.object("nodeInfo", Map.of("kubeletVersion", version, "architecture", "amd64"), "conditions", ready(true));
+        JsonNode status = Json.object(
+                "nodeInfo", Map.of("kubeletVersion", version, "architecture", "amd64"), "conditions", ready(true));
         return KubeObject.of(Kind.NODE.ref("", name), "status", status)
                 .withLabels(name.startsWith("cp") ? Map.of(CONTROL_PLANE, "") : Map.of());
     }
@@ -52,7 +53,10 @@ public final class Fixtures {
     public static KubeObject apiServer(String node, String version) {
         return KubeObject.of(
                         Kind.POD.ref("kube-system", "kube-apiserver-" + node),
-                        "spec", Map.of("nodeName", node, "containers", List.of(Map.of("image", "mirror:5000/kube-apiserver:" + version))),
+                        "spec",
+                        Map.of(
+                                "nodeName", node,
+                                "containers", List.of(Map.of("image", "mirror:5000/kube-apiserver:" + version))),
                         "status", Map.of("conditions", ready(true)))
                 .withLabels(Map.of("tier", "control-plane", "component", "kube-apiserver"))
                 .withAnnotations(Map.of("kubernetes.io/config.mirror", "hash"));
@@ -62,17 +66,23 @@ public final class Fixtures {
     public static KubeObject pod(String namespace, String name, String node, String controller) {
         KubeObject pod = KubeObject.of(
                         Kind.POD.ref(namespace, name),
-                        "spec", Map.of("nodeName", node, "containers", List.of(Map.of("name", "main", "image", "example.test/app:1"))),
+                        "spec",
+                        Map.of(
+                                "nodeName", node,
+                                "containers", List.of(Map.of("name", "main", "image", "example.test/app:1"))),
                         "status", Map.of("phase", "Running", "conditions", ready(true)))
                 .withLabels(Map.of("app", name));
-        Map<String, Object> owner = Map.of("apiVersion", "apps/v1", "kind", controller, "name", "owner", "uid", "owner-uid", "controller", true);
+        Map<String, Object> owner = Map.of(
+                "apiVersion", "apps/v1", "kind", controller, "name", "owner", "uid", "owner-uid", "controller", true);
         return controller.isEmpty() ? pod : pod.withMetadata("ownerReferences", List.of(owner));
     }
 
     public static KubeObject budget(String namespace, String name, String app, int allowed) {
         return KubeObject.of(
                 Budgets.KIND.ref(namespace, name),
-                "spec", Map.of("minAvailable", 1, "selector", Map.of("matchLabels", Map.of("app", app))),
-                "status", Map.of("disruptionsAllowed", allowed));
+                "spec",
+                Map.of("minAvailable", 1, "selector", Map.of("matchLabels", Map.of("app", app))),
+                "status",
+                Map.of("disruptionsAllowed", allowed));
     }
 }

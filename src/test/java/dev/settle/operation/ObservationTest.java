@@ -56,7 +56,8 @@ class ObservationTest {
         table.run("renewCertificates: {}");
         table.agentSucceeds(Report.of("saved"));
         String id = table.waitingRequest().id();
-        assertThat(table.agentSucceeds(new Report("renewed", null, null, List.of("kube-apiserver"), false)).message())
+        assertThat(table.agentSucceeds(new Report("renewed", null, null, List.of("kube-apiserver"), false))
+                        .message())
                 .endsWith("kube-apiserver on cp1 has not restarted");
 
         table.put(Fixtures.apiServer("cp1", "v1.33.4").withAnnotations(Map.of(Report.RESTART_MARK, id)));
@@ -69,7 +70,9 @@ class ObservationTest {
         Outcome outcome = table.run("upgrade: {kubernetesVersion: v1.34.3}");
         while (!table.waitingJobs().isEmpty()) {
             table.agentEnds(1, "broken");
-            outcome = table.request(Controls.SKIP, TaskStatus.stepId(Standing.openTasks(table.view).get(0)));
+            outcome = table.request(
+                    Controls.SKIP,
+                    TaskStatus.stepId(Standing.openTasks(table.view).get(0)));
         }
         assertThat(outcome.reason()).isEqualTo("NotUpgraded");
         assertThat(outcome.message()).contains("v1.33.4 on cp1");
@@ -79,14 +82,17 @@ class ObservationTest {
     void anUpgradeStopsAtItsPreflightIfADrainWouldBeRefused() {
         Tabletop table = new Tabletop("cp1");
         table.put(Fixtures.pod("ml", "bare", "cp1", ""));
-        assertThat(table.run("upgrade: {kubernetesVersion: v1.34.3}").message()).contains("(preflight) failed", "ml/bare");
+        assertThat(table.run("upgrade: {kubernetesVersion: v1.34.3}").message())
+                .contains("(preflight) failed", "ml/bare");
         assertThat(table.all(Kind.JOB)).isEmpty();
     }
 
     @Test
     void kubeProxyIsConfirmedAndNotAssumed() {
         Tabletop table = new Tabletop("cp1");
-        KubeObject proxy = KubeObject.of(ControlPlane.DAEMON_SET.ref("kube-system", "kube-proxy"), "spec",
+        KubeObject proxy = KubeObject.of(
+                ControlPlane.DAEMON_SET.ref("kube-system", "kube-proxy"),
+                "spec",
                 Fixtures.yaml("{template: {spec: {containers: [{image: 'kube-proxy:v1.33.4'}]}}}"));
         table.put(proxy).run(workflow("{kubeadmUpgradeKubeProxy: {kubernetesVersion: v1.34.3}}"));
         assertThat(table.after(Duration.ofMinutes(1)).message()).contains("still has the image kube-proxy:v1.33.4");
@@ -112,7 +118,8 @@ class ObservationTest {
         Tabletop table = new Tabletop("n1");
         table.run(KUBELET);
         KubeObject job = table.waitingJobs().get(0);
-        table.put(KubeObject.of(Kind.POD.ref(job.namespace(), "agent"), "status", Map.of("phase", "Running")).ownedBy(job));
+        table.put(KubeObject.of(Kind.POD.ref(job.namespace(), "agent"), "status", Map.of("phase", "Running"))
+                .ownedBy(job));
         table.setReady("n1", false);
 
         assertThat(table.after(Duration.ofMinutes(14)).message()).endsWith("as far as is known: n1 is not Ready");

@@ -36,7 +36,9 @@ class PacingTest {
     @Test
     void onlyNodesOfOneZoneAreWorkedOnTogether() {
         Tabletop table = new Tabletop();
-        Map.of("n1", "a", "n2", "b", "n3", "a").forEach((name, zone) -> table.put(Fixtures.node(name, "v1.33.4").withLabels(Map.of("zone", zone))));
+        Map.of("n1", "a", "n2", "b", "n3", "a")
+                .forEach(
+                        (name, zone) -> table.put(Fixtures.node(name, "v1.33.4").withLabels(Map.of("zone", zone))));
         table.run("workers: {concurrency: 3, topologyKey: zone}, " + workflow(EXEC));
         table.agentSucceeds(FINE);
         assertThat(table.nodesWithTasks()).containsExactly("n1", "n3");
@@ -56,7 +58,9 @@ class PacingTest {
     @Test
     void unrelatedTasksShareTheControlPlanesTurn() {
         Tabletop table = new Tabletop("cp1", "cp2");
-        Stream.of("cp1", "cp2").forEach(node -> table.put(object(Kinds.TASK, node, "nodeName: " + node + ", commands: [" + EXEC + "]")));
+        Stream.of("cp1", "cp2")
+                .forEach(node ->
+                        table.put(object(Kinds.TASK, node, "nodeName: " + node + ", commands: [" + EXEC + "]")));
         table.settle();
         assertThat(table.outcome("cp2").reason()).isEqualTo("ControlPlaneBusy");
         table.agentSucceeds(FINE);
@@ -82,7 +86,13 @@ class PacingTest {
         Tabletop table = new Tabletop("n1");
         Kind shim = new Kind("runtime.spinkube.dev", "v1alpha1", "Shim", "shims", false);
         table.put(object(shim, "spin", ""));
-        table.patch(table.get(Kind.NODE, "n1"), Change.mark(table.get(Kind.NODE, "n1"), Map.of(), Map.of(NodeLock.KEY, NodeLock.heldBy(table.get(shim, "spin")))).body());
+        table.patch(
+                table.get(Kind.NODE, "n1"),
+                Change.mark(
+                                table.get(Kind.NODE, "n1"),
+                                Map.of(),
+                                Map.of(NodeLock.KEY, NodeLock.heldBy(table.get(shim, "spin"))))
+                        .body());
 
         assertThat(table.run(workflow(EXEC)).message()).endsWith("n1 is locked by shim/spin");
         assertThat(table.waitingJobs()).isEmpty();
@@ -107,7 +117,8 @@ class PacingTest {
         Tabletop table = new Tabletop("n1", "n2");
         // The table's clock starts on a Thursday, at 01:00 in Berlin.
         String window = "window: {days: [Fri], start: '23:00', end: '01:00', timeZone: Europe/Berlin}, ";
-        assertThat(table.run(window + workflow(EXEC + ", {pass: {}}")).message()).endsWith("opens at 2026-01-02T22:00:00Z");
+        assertThat(table.run(window + workflow(EXEC + ", {pass: {}}")).message())
+                .endsWith("opens at 2026-01-02T22:00:00Z");
         assertThat(table.nodesWithTasks()).isEmpty();
 
         table.after(Duration.ofHours(47).plusMinutes(59));

@@ -62,7 +62,8 @@ class ProgressTest {
         table.after(MINUTE);
 
         GroupStatus group = GroupStatus.of(table.get(Kinds.GROUP, "op-01-g"));
-        assertThat(List.of(group.nodes(), group.succeededNodes(), group.runningNodes())).containsExactly(3, 1, 1);
+        assertThat(List.of(group.nodes(), group.succeededNodes(), group.runningNodes()))
+                .containsExactly(3, 1, 1);
         assertThat(OperationStatus.of(table.operation()).runningGroups()).isOne();
         table.after(MINUTE);
         assertThat(table.after(MINUTE)).isEqualTo(new Outcome.Settled("Succeeded", "ran the workflow on 3 nodes"));
@@ -78,15 +79,23 @@ class ProgressTest {
 
     @Test
     void childrenCarryLabelsAnnotationsAndOwnersButNoTrackingLabels() {
-        String spec = "custom: {workflow: [{metadata: {name: g}, spec: {template: {metadata: {labels: {a: b}, annotations: {c: d}},"
-                + " spec: {nodeName: ignored, commands: [{pass: {}}]}}}}]}";
-        Map<String, String> labels = Map.of("team", "ml", "app.kubernetes.io/instance", "x", "kustomize.toolkit.fluxcd.io/name", "x");
+        String spec =
+                "custom: {workflow: [{metadata: {name: g}, spec: {template: {metadata: {labels: {a: b}, annotations: {c: d}},"
+                        + " spec: {nodeName: ignored, commands: [{pass: {}}]}}}}]}";
+        Map<String, String> labels =
+                Map.of("team", "ml", "app.kubernetes.io/instance", "x", "kustomize.toolkit.fluxcd.io/name", "x");
         table.put(object(Kinds.OPERATION, "op", spec).withLabels(labels)).settle();
 
         KubeObject task = table.task("n2");
-        assertThat(task.labels()).isEqualTo(Map.of(
-                "a", "b", "team", "ml", KubeObject.MANAGED_BY, "settle", Kinds.OPERATION_LABEL, "op", Kinds.UID_LABEL,
-                table.operation().uid(), Kinds.GROUP_LABEL, "g", Kinds.ORDER_LABEL, "01"));
+        assertThat(task.labels())
+                .isEqualTo(Map.of(
+                        "a", "b",
+                        "team", "ml",
+                        KubeObject.MANAGED_BY, "settle",
+                        Kinds.OPERATION_LABEL, "op",
+                        Kinds.UID_LABEL, table.operation().uid(),
+                        Kinds.GROUP_LABEL, "g",
+                        Kinds.ORDER_LABEL, "01"));
         assertThat(task.annotations()).isEqualTo(Map.of("c", "d"));
         assertThat(task.isOwnedBy(table.get(Kinds.GROUP, "op-01-g"))).isTrue();
         assertThat(TaskSpec.node(task)).isEqualTo("n2");
@@ -101,7 +110,8 @@ class ProgressTest {
     @Test
     void longNamesAndLabelsAddedLaterLoseNoChild() {
         String name = "o".repeat(250);
-        table.put(object(Kinds.OPERATION, name, workflow("nodeFilter: Head", WAIT))).settle();
+        table.put(object(Kinds.OPERATION, name, workflow("nodeFilter: Head", WAIT)))
+                .settle();
         table.patch(table.get(Kinds.OPERATION, name), "{metadata: {labels: {added: later}}}");
         table.after(MINUTE);
 
@@ -141,11 +151,13 @@ class ProgressTest {
     void aTaskThatTheGroupDidNotMakeIsInvalidAndNeverRuns(String node, int total) {
         table.run(workflow(WAIT));
         KubeObject group = table.get(Kinds.GROUP, "op-01-g");
-        table.put(object(Kinds.TASK, "stray", "nodeName: " + node + ", commands: [{pass: {}}]").ownedBy(group));
+        table.put(object(Kinds.TASK, "stray", "nodeName: " + node + ", commands: [{pass: {}}]")
+                .ownedBy(group));
         table.after(MINUTE);
 
         GroupStatus status = GroupStatus.of(table.get(Kinds.GROUP, "op-01-g"));
-        assertThat(List.of(status.errorReason(), status.invalidNodes(), status.nodes())).containsExactly("InvalidState", 1, total);
+        assertThat(List.of(status.errorReason(), status.invalidNodes(), status.nodes()))
+                .containsExactly("InvalidState", 1, total);
         assertThat(Life.of(table.get(Kinds.TASK, "stray")).started()).isFalse();
         assertThat(table.all(Kinds.TASK)).hasSize(2);
     }
@@ -153,7 +165,8 @@ class ProgressTest {
     @Test
     void aGroupThatWasNotPlannedIsInvalidAndNeverRuns() {
         table.run(workflow("nodeFilter: Head", WAIT));
-        table.put(object(Kinds.GROUP, "stray", "nodeNames: [n2], template: {spec: {commands: [{pass: {}}]}}").ownedBy(table.operation()));
+        table.put(object(Kinds.GROUP, "stray", "nodeNames: [n2], template: {spec: {commands: [{pass: {}}]}}")
+                .ownedBy(table.operation()));
 
         assertThat(table.after(MINUTE).reason()).isEqualTo("InvalidState");
         assertThat(OperationStatus.of(table.operation()).invalidGroups()).isOne();
@@ -166,9 +179,12 @@ class ProgressTest {
         table.put(object(Kinds.TASK, "single", "nodeName: n1, commands: [{pass: {}}]"));
         table.put(object(Kinds.TASK, "lost", "nodeName: nowhere, commands: [{pass: {}}]"));
         KubeObject gone = object(Kinds.GROUP, "gone", "").withMetadata("uid", "gone");
-        table.put(object(Kinds.TASK, "orphan", "nodeName: n1, commands: [{pass: {}}]").ownedBy(gone)).settle();
+        table.put(object(Kinds.TASK, "orphan", "nodeName: n1, commands: [{pass: {}}]")
+                        .ownedBy(gone))
+                .settle();
 
-        assertThat(Stream.of("alone", "single", "lost", "orphan").map(name -> table.outcome(name).reason()))
+        assertThat(Stream.of("alone", "single", "lost", "orphan")
+                        .map(name -> table.outcome(name).reason()))
                 .containsExactly("Succeeded", "Succeeded", "NodeNotFound", "OwnerMissing");
     }
 
@@ -196,7 +212,9 @@ class ProgressTest {
 
     @Test
     void aRefusedPlanStaysRefusedUntilItIsRetried() {
-        assertThat(table.run(workflow("nodeSelector: {matchLabels: {gpu: 'yes'}}", "{pass: {}}")).reason()).isEqualTo("Refused");
+        assertThat(table.run(workflow("nodeSelector: {matchLabels: {gpu: 'yes'}}", "{pass: {}}"))
+                        .reason())
+                .isEqualTo("Refused");
         table.patch(table.get(Kind.NODE, "n2"), "{metadata: {labels: {gpu: 'yes'}}}");
 
         assertThat(table.settle().reason()).isEqualTo("Refused");
@@ -207,7 +225,10 @@ class ProgressTest {
     void aChangedSpecHoldsTheWorkAndIsNeverAnsweredByAnOldSuccess() {
         table.run(workflow("nodeFilter: Head", WAIT));
         table.patch(table.operation(), "{spec: {soak: 1h}}");
-        assertThat(table.after(MINUTE)).isInstanceOf(Outcome.Blocked.class).extracting(Outcome::reason).isEqualTo("SpecChanged");
+        assertThat(table.after(MINUTE))
+                .isInstanceOf(Outcome.Blocked.class)
+                .extracting(Outcome::reason)
+                .isEqualTo("SpecChanged");
 
         table.patch(table.operation(), "{spec: {soak: null, drain: {force: true}}}");
         assertThat(table.settle()).isInstanceOf(Outcome.Settled.class);

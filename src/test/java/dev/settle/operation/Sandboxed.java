@@ -38,7 +38,9 @@ abstract class Sandboxed {
     }
 
     Cli.Running start(String spec, Object... more) {
-        return cli.reading(manifest(spec)).start(Stream.concat(Stream.of("operation", "apply", "-f", "-"), Stream.of(more)).toArray());
+        return cli.reading(manifest(spec))
+                .start(Stream.concat(Stream.of("operation", "apply", "-f", "-"), Stream.of(more))
+                        .toArray());
     }
 
     Cli.Ran operation(String words) {
@@ -48,10 +50,11 @@ abstract class Sandboxed {
     /** The programs that were started under systemd on a node. */
     List<String> ranOn(String node) {
         try {
-            return new FolderHost(cluster.nodeFolder(node), Map.of()).commands().stream()
-                    .filter(line -> line.startsWith("systemd-run"))
-                    .map(line -> line.replaceFirst(".*/run\\.sh \\S+ \\d+ ", ""))
-                    .toList();
+            return new FolderHost(cluster.nodeFolder(node), Map.of())
+                    .commands().stream()
+                            .filter(line -> line.startsWith("systemd-run"))
+                            .map(line -> line.replaceFirst(".*/run\\.sh \\S+ \\d+ ", ""))
+                            .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

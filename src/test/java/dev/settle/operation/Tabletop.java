@@ -92,7 +92,11 @@ final class Tabletop {
     }
 
     Outcome outcome(String name) {
-        return outcomes.entrySet().stream().filter(entry -> entry.getKey().name().equals(name)).map(Map.Entry::getValue).findFirst().orElse(null);
+        return outcomes.entrySet().stream()
+                .filter(entry -> entry.getKey().name().equals(name))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
     }
 
     private boolean pass(Reconciler reconciler, KubeObject object) {
@@ -108,7 +112,8 @@ final class Tabletop {
         boolean changed = made > 0 || !Json.same(status, object.at("/status"));
         if (changed) {
             step.notices().forEach(notice -> events.add(notice.reason()));
-            view.get(Source.of(object.kind()), object.name()).ifPresent(latest -> view.with(latest.with("status", status)));
+            view.get(Source.of(object.kind()), object.name())
+                    .ifPresent(latest -> view.with(latest.with("status", status)));
         }
         return changed;
     }
@@ -116,9 +121,14 @@ final class Tabletop {
     private JsonNode conditions(KubeObject object, Outcome outcome) {
         String type = Map.of("Settled", "Complete", "Working", "Reconciling", "Blocked", "Blocked", "Failed", "Stalled")
                 .get(outcome.getClass().getSimpleName());
-        Instant since = object.condition(type).flatMap(KubeObject.Condition::since).orElse(view.now());
+        Instant since =
+                object.condition(type).flatMap(KubeObject.Condition::since).orElse(view.now());
         return Json.array(List.of(
-                Map.of("type", "Ready", "status", type.equals("Complete") ? "True" : "False", "reason", outcome.reason(), "message", outcome.message()),
+                Map.of(
+                        "type", "Ready",
+                        "status", type.equals("Complete") ? "True" : "False",
+                        "reason", outcome.reason(),
+                        "message", outcome.message()),
                 Map.of("type", type, "status", "True", "lastTransitionTime", since.toString())));
     }
 
@@ -144,9 +154,11 @@ final class Tabletop {
     }
 
     void patch(KubeObject target, JsonNode patch) {
-        KubeObject old = view.get(Source.of(target.kind()), target.namespace(), target.name()).orElseThrow();
+        KubeObject old = view.get(Source.of(target.kind()), target.namespace(), target.name())
+                .orElseThrow();
         KubeObject now = new KubeObject(target.kind(), (ObjectNode) merge(old.json(), patch));
-        view.with(now.withMetadata("generation", old.generation() + (now.at("/spec").equals(old.at("/spec")) ? 0 : 1)));
+        view.with(now.withMetadata(
+                "generation", old.generation() + (now.at("/spec").equals(old.at("/spec")) ? 0 : 1)));
         if (now.terminating() && now.finalizers().isEmpty() && now.kind().equals(Kinds.OPERATION)) {
             view.without(now.ref());
         }
@@ -168,18 +180,24 @@ final class Tabletop {
     }
 
     void setReady(String node, boolean ready) {
-        Map<String, String> condition = Map.of("type", "Ready", "status", ready ? "True" : "False", "lastTransitionTime", view.now().toString());
+        Map<String, String> condition = Map.of(
+                "type", "Ready",
+                "status", ready ? "True" : "False",
+                "lastTransitionTime", view.now().toString());
         patch(get(Kind.NODE, node), Json.object("status", Map.of("conditions", List.of(condition))));
     }
 
     /** The Jobs that have not been answered. */
     List<KubeObject> waitingJobs() {
-        return all(Kind.JOB).stream().filter(job -> JobState.pod(job, view).isEmpty()).toList();
+        return all(Kind.JOB).stream()
+                .filter(job -> JobState.pod(job, view).isEmpty())
+                .toList();
     }
 
     Request waitingRequest() {
         assertThat(waitingJobs()).hasSize(1);
-        return Json.bind(Json.parse(waitingJobs().get(0).text("/spec/template/spec/containers/0/env/0/value")), Request.class);
+        return Json.bind(
+                Json.parse(waitingJobs().get(0).text("/spec/template/spec/containers/0/env/0/value")), Request.class);
     }
 
     Outcome agentSucceeds(Report report) {
@@ -189,16 +207,25 @@ final class Tabletop {
     /** Ends the first Job that has not been answered. */
     Outcome agentEnds(int code, String message) {
         KubeObject job = waitingJobs().get(0);
-        Map<String, Object> end = Map.of("exitCode", code, "reason", code == 0 ? "Completed" : "Error", "message", message);
+        Map<String, Object> end =
+                Map.of("exitCode", code, "reason", code == 0 ? "Completed" : "Error", "message", message);
         KubeObject pod = KubeObject.of(
                         Kind.POD.ref(job.namespace(), job.name()),
-                        "spec", job.at("/spec/template/spec"),
-                        "status", Map.of(
+                        "spec",
+                        job.at("/spec/template/spec"),
+                        "status",
+                        Map.of(
                                 "phase", code == 0 ? "Succeeded" : "Failed",
-                                "containerStatuses", List.of(Map.of("name", "agent", "state", Map.of("terminated", end)))))
+                                "containerStatuses",
+                                List.of(Map.of("name", "agent", "state", Map.of("terminated", end)))))
                 .ownedBy(job);
         put(pod);
-        view.answering(PodLog.tail(view.get(Source.of(Kind.POD), pod.namespace(), pod.name()).orElseThrow(), "agent"), "");
+        view.answering(
+                PodLog.tail(
+                        view.get(Source.of(Kind.POD), pod.namespace(), pod.name())
+                                .orElseThrow(),
+                        "agent"),
+                "");
         return settle();
     }
 
@@ -207,7 +234,10 @@ final class Tabletop {
     }
 
     KubeObject get(Kind kind, String name) {
-        return all(kind).stream().filter(object -> object.name().equals(name)).findFirst().orElseThrow();
+        return all(kind).stream()
+                .filter(object -> object.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     KubeObject operation() {

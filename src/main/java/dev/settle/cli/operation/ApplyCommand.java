@@ -29,10 +29,17 @@ import picocli.CommandLine.Option;
             "  ${COMMAND-FULL-NAME} -f workflow.yaml"
         })
 final class ApplyCommand extends ClusterCommand {
-    @Option(names = {"-f", "--filename"}, order = 0, paramLabel = "FILE", description = "A manifest, a folder of them, or - for stdin; repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            order = 0,
+            paramLabel = "FILE",
+            description = "A manifest, a folder of them, or - for stdin; repeatable.")
     private List<String> files = new ArrayList<>();
 
-    @Option(names = "--rerun", order = 1, description = "With -f: replace an operation of the same name, and run it anew.")
+    @Option(
+            names = "--rerun",
+            order = 1,
+            description = "With -f: replace an operation of the same name, and run it anew.")
     private boolean rerun;
 
     @Mixin(name = "spec")
@@ -64,7 +71,8 @@ final class ApplyCommand extends ClusterCommand {
 
     private ManifestSet fromFlags(Session session) {
         if (rerun) {
-            throw new BadInputException("--rerun is for -f; with flags, abort the unfinished operation and a new one is made");
+            throw new BadInputException(
+                    "--rerun is for -f; with flags, abort the unfinished operation and a new one is made");
         }
         KubeObject draft = flags.operation();
         // Bad flags are refused before the cluster is asked for anything.

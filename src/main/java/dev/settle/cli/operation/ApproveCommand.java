@@ -27,7 +27,8 @@ final class ApproveCommand extends RequestCommand {
         if (waiting.isEmpty()) {
             throw new BadInputException("no step of " + root + " awaits approval");
         }
-        List<String> steps = waiting.stream().map(task -> "approve " + TaskWords.next(task)).toList();
+        List<String> steps =
+                waiting.stream().map(task -> "approve " + TaskWords.next(task)).toList();
         return Wish.of(steps, Controls.APPROVE, Operations.stepIds(waiting), false);
     }
 }

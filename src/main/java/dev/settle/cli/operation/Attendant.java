@@ -17,10 +17,17 @@ import java.util.Map;
 record Attendant(Session session, Run run, Output output) {
     Exit seeThrough(Result first) {
         Result result = first;
-        while (result.exit() == Exit.UNFINISHED && result.reports().size() == 1 && result.reports().get(0).outcome().reason().equals(TaskWords.AWAITING)) {
+        while (result.exit() == Exit.UNFINISHED
+                && result.reports().size() == 1
+                && result.reports().get(0).outcome().reason().equals(TaskWords.AWAITING)) {
             KubeObject root = result.objects().get(0);
-            List<KubeObject> waiting = Operations.awaitingApproval(root, session.view()).stream().limit(1).toList();
-            if (waiting.isEmpty() || !session.terminal().confirm("Approve " + TaskWords.next(waiting.get(0)) + "?").orElse(false)) {
+            List<KubeObject> waiting = Operations.awaitingApproval(root, session.view()).stream()
+                    .limit(1)
+                    .toList();
+            if (waiting.isEmpty()
+                    || !session.terminal()
+                            .confirm("Approve " + TaskWords.next(waiting.get(0)) + "?")
+                            .orElse(false)) {
                 break;
             }
             result = run.request(List.of(root), Map.of(Controls.APPROVE, Operations.stepIds(waiting)));

@@ -9,7 +9,13 @@ import picocli.CommandLine.Command;
         description = "Upgrade a kubeadm cluster, renew its certificates, or run commands on its nodes.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} apply --upgrade v1.34.3"},
         subcommands = {
-            ApplyCommand.class, StatusCommand.class, ApproveCommand.class, PauseCommand.class, ResumeCommand.class,
-            RetryCommand.class, SkipCommand.class, AbortCommand.class
+            ApplyCommand.class,
+            StatusCommand.class,
+            ApproveCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            RetryCommand.class,
+            SkipCommand.class,
+            AbortCommand.class
         })
 public final class OperationCommand extends CommandGroup {}

@@ -29,15 +29,22 @@ final class Outage {
     static void sitOut(Session session, RunOptions options) {
         Api api = session.api();
         if (LOOPBACK.matcher(api.connection().server().host()).matches()
-                || trouble(api).filter(error -> error.getCause() instanceof ConnectException || error.code() >= 500).isEmpty()) {
+                || trouble(api)
+                        .filter(error -> error.getCause() instanceof ConnectException || error.code() >= 500)
+                        .isEmpty()) {
             return;
         }
         Duration patience = Collections.min(List.of(PATIENCE, options.limit()));
-        session.terminal().say(api.connection().server() + " does not answer, as happens while an operation restarts it; trying for " + Durations.format(patience));
+        session.terminal()
+                .say(api.connection().server()
+                        + " does not answer, as happens while an operation restarts it; trying for "
+                        + Durations.format(patience));
         Instant end = Instant.now().plus(patience);
         // A server that has only just started refuses everyone until it has read its roles.
         while (Instant.now().isBefore(end) && trouble(api).isPresent()) {
-            new CompletableFuture<Boolean>().completeOnTimeout(true, 1, TimeUnit.SECONDS).join();
+            new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, 1, TimeUnit.SECONDS)
+                    .join();
         }
     }
 

@@ -23,7 +23,10 @@ abstract class RequestCommand extends ClusterCommand {
     @Mixin
     private final Subject subject = new Subject();
 
-    @Option(names = "--no-wait", order = 690, description = "Only record the request, for whoever drives the operation.")
+    @Option(
+            names = "--no-wait",
+            order = 690,
+            description = "Only record the request, for whoever drives the operation.")
     private boolean noWait;
 
     @Mixin
@@ -58,13 +61,20 @@ abstract class RequestCommand extends ClusterCommand {
     protected final Exit run(Session session) {
         Outage.sitOut(session, options);
         KubeObject root = subject.unfinished(session);
-        Crds.ensure(session.api(), new OperationFeature().reconcilers().stream().map(Reconciler::definition).toList(), true);
+        Crds.ensure(
+                session.api(),
+                new OperationFeature()
+                        .reconcilers().stream().map(Reconciler::definition).toList(),
+                true);
         Wish wish = wish(root, session.view());
         String context = session.api().connection().context();
         terminal().say("Context: " + context);
         wish.what().forEach(line -> terminal().say(root + ": " + line));
         boolean agreed = !options.isDryRun()
-                && (!wish.ask() || options.isConfirmed() || session.isSandbox() || terminal().confirm("Go ahead on " + context + "?").orElse(true));
+                && (!wish.ask()
+                        || options.isConfirmed()
+                        || session.isSandbox()
+                        || terminal().confirm("Go ahead on " + context + "?").orElse(true));
         if (!agreed) {
             terminal().say("Nothing was changed.");
             return options.isDryRun() ? Exit.SETTLED : Exit.UNFINISHED;

@@ -15,7 +15,8 @@ final class ResumeCommand extends RequestCommand {
     @Override
     Wish wish(KubeObject root, View view) {
         boolean inSpec = root.at("/spec/paused").asBoolean();
-        Wish wish = Wish.of(List.of(inSpec ? "remove spec.paused, and carry on" : "carry on"), Controls.PAUSED, Json.REMOVE, true);
+        Wish wish = Wish.of(
+                List.of(inSpec ? "remove spec.paused, and carry on" : "carry on"), Controls.PAUSED, Json.REMOVE, true);
         if (inSpec) {
             wish.patch().set("spec", Json.object("paused", Json.REMOVE));
         }

@@ -17,7 +17,9 @@ import picocli.CommandLine.Command;
 final class RetryCommand extends RequestCommand {
     @Override
     Wish wish(KubeObject root, View view) {
-        List<String> steps = Operations.failed(root, view).stream().map(task -> "retry " + TaskWords.next(task)).toList();
+        List<String> steps = Operations.failed(root, view).stream()
+                .map(task -> "retry " + TaskWords.next(task))
+                .toList();
         if (steps.isEmpty() && !Life.of(root).failed()) {
             throw new BadInputException("nothing in " + root + " has failed");
         }

@@ -30,6 +30,10 @@ final class SkipCommand extends RequestCommand {
         if (failed.isEmpty()) {
             throw new BadInputException("no command of " + root + " has failed" + (node == null ? "" : " on " + node));
         }
-        return Wish.of(failed.stream().map(task -> "skip " + TaskWords.next(task)).toList(), Controls.SKIP, Operations.stepIds(failed), true);
+        return Wish.of(
+                failed.stream().map(task -> "skip " + TaskWords.next(task)).toList(),
+                Controls.SKIP,
+                Operations.stepIds(failed),
+                true);
     }
 }

@@ -52,8 +52,11 @@ final class StatusCommand extends ClusterCommand {
         for (KubeObject operation : operations) {
             OperationStatus status = OperationStatus.of(operation);
             table.row(
-                    operation.name(), Life.of(operation).phase(operation), status.succeededGroups() + "/" + status.groups(),
-                    Table.age(operation.created(), now), Tree.message(operation));
+                    operation.name(),
+                    Life.of(operation).phase(operation),
+                    status.succeededGroups() + "/" + status.groups(),
+                    Table.age(operation.created(), now),
+                    Tree.message(operation));
         }
         return table;
     }

@@ -19,7 +19,11 @@ import picocli.CommandLine.Parameters;
 /** The operation that a command is about. */
 final class Subject {
     @Completes("Operation")
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "An operation; or runtimetaskgroup/NAME or runtimetask/NAME for one that has no owner. It may be left out if only one operation is unfinished.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            description =
+                    "An operation; or runtimetaskgroup/NAME or runtimetask/NAME for one that has no owner. It may be left out if only one operation is unfinished.")
     private @Nullable String name;
 
     Optional<KubeObject> named(Session session) {
@@ -28,12 +32,15 @@ final class Subject {
         }
         String[] parts = name.contains("/") ? name.split("/", 2) : new String[] {Kinds.OPERATION.singular(), name};
         Kind kind = Stream.of(Kinds.OPERATION, Kinds.GROUP, Kinds.TASK)
-                .filter(known -> parts[0].equals(known.singular()) || parts[0].equals(known.singular() + "." + known.group()))
+                .filter(known ->
+                        parts[0].equals(known.singular()) || parts[0].equals(known.singular() + "." + known.group()))
                 .findFirst()
-                .orElseThrow(() -> new BadInputException("\"" + parts[0] + "\" is not operation, runtimetaskgroup or runtimetask"));
+                .orElseThrow(() -> new BadInputException(
+                        "\"" + parts[0] + "\" is not operation, runtimetaskgroup or runtimetask"));
         KubeObject object = session.require(kind, parts[1]);
         if (!Lineage.isRoot(object)) {
-            throw new BadInputException(object + " is part of " + object.owner().orElseThrow().name() + "; name its operation");
+            throw new BadInputException(
+                    object + " is part of " + object.owner().orElseThrow().name() + "; name its operation");
         }
         return Optional.of(object);
     }
@@ -41,17 +48,23 @@ final class Subject {
     KubeObject unfinished(Session session) {
         KubeObject root = named(session).orElseGet(() -> only(session));
         if (Operations.hasEnded(root)) {
-            throw new BadInputException(root + (Life.of(root).completed() ? " has succeeded" : " was aborted") + ", and cannot go on");
+            throw new BadInputException(
+                    root + (Life.of(root).completed() ? " has succeeded" : " was aborted") + ", and cannot go on");
         }
         return root;
     }
 
     private static KubeObject only(Session session) {
-        List<KubeObject> open = Operations.all(session.view()).stream().filter(operation -> !Operations.hasEnded(operation)).toList();
+        List<KubeObject> open = Operations.all(session.view()).stream()
+                .filter(operation -> !Operations.hasEnded(operation))
+                .toList();
         if (open.size() != 1) {
-            throw new BadInputException(open.isEmpty()
-                    ? "no operation is unfinished"
-                    : "name one of the unfinished operations: " + Words.some(open.stream().map(KubeObject::name).toList()));
+            throw new BadInputException(
+                    open.isEmpty()
+                            ? "no operation is unfinished"
+                            : "name one of the unfinished operations: "
+                                    + Words.some(
+                                            open.stream().map(KubeObject::name).toList()));
         }
         return open.get(0);
     }

@@ -30,7 +30,8 @@ record Backup(Host host, Request request) implements NodeWork {
         if (Files.exists(database)) {
             for (Path place : List.of(database, host.path("/var/lib"))) {
                 if (place.toFile().getUsableSpace() < 2 * Files.size(database)) {
-                    throw new IOException("a snapshot of etcd needs twice its size to be free, in its own folder and in /var/lib");
+                    throw new IOException(
+                            "a snapshot of etcd needs twice its size to be free, in its own folder and in /var/lib");
                 }
             }
         }
@@ -42,8 +43,8 @@ record Backup(Host host, Request request) implements NodeWork {
         String folder = request.backups();
         Journal.createPrivate(host.path(folder));
         // Links are followed, since a saved link would save nothing. kubeadm keeps old copies of etcd under tmp.
-        List<String> tar = new ArrayList<>(List.of(
-                "tar", "-czhf", folder + "/kubernetes.tar.gz", "--exclude=etc/kubernetes/tmp", "-C", "/"));
+        List<String> tar = new ArrayList<>(
+                List.of("tar", "-czhf", folder + "/kubernetes.tar.gz", "--exclude=etc/kubernetes/tmp", "-C", "/"));
         for (String path : SAVED) {
             if (host.simulated() || Files.exists(host.path("/" + path))) {
                 tar.add(path);
@@ -68,11 +69,20 @@ record Backup(Host host, Request request) implements NodeWork {
         String inside = etcd.require("data-dir") + "/settle-snapshot.db";
         return List.of(
                 List.of(
-                        "kubectl", "--kubeconfig=" + KubeadmUpgrade.ADMIN_CONF, "--namespace=kube-system", "exec",
-                        "etcd-" + request.node(), "--", "etcdctl",
+                        "kubectl",
+                        "--kubeconfig=" + KubeadmUpgrade.ADMIN_CONF,
+                        "--namespace=kube-system",
+                        "exec",
+                        "etcd-" + request.node(),
+                        "--",
+                        "etcdctl",
                         "--endpoints=" + etcd.require("listen-client-urls").split(",", -1)[0],
-                        "--cacert=" + etcd.require("trusted-ca-file"), "--cert=" + etcd.require("cert-file"),
-                        "--key=" + etcd.require("key-file"), "snapshot", "save", inside),
+                        "--cacert=" + etcd.require("trusted-ca-file"),
+                        "--cert=" + etcd.require("cert-file"),
+                        "--key=" + etcd.require("key-file"),
+                        "snapshot",
+                        "save",
+                        inside),
                 List.of("mv", inside, target));
     }
 }

@@ -10,7 +10,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Why a command failed, as the text of a termination message: a sentence, and then the end of the output. */
-public record Failure(String message, @Nullable Integer exitCode, @Nullable String output) {
+public record Failure(
+        String message,
+        @Nullable Integer exitCode,
+        @Nullable String output) {
     /** With the sentence, this fits a termination message. */
     private static final int OUTPUT_BYTES = 2000;
 
@@ -39,6 +42,7 @@ public record Failure(String message, @Nullable Integer exitCode, @Nullable Stri
     public static Failure parse(String text) {
         String[] parts = text.split("\n", 2);
         Matcher code = EXIT_CODE.matcher(parts[0]);
-        return new Failure(parts[0], code.find() ? Integer.valueOf(code.group(1)) : null, parts.length > 1 ? parts[1] : null);
+        return new Failure(
+                parts[0], code.find() ? Integer.valueOf(code.group(1)) : null, parts.length > 1 ? parts[1] : null);
     }
 }

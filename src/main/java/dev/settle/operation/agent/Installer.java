@@ -42,7 +42,8 @@ record Installer(Host host, Request request, Action.Release release) {
             return;
         } else if (release.local()) {
             probe().requireVersion(main, probe().require(main), wanted.get());
-        } else if (main.equals("kubelet") && installed.filter(wanted.get()::isBefore).isPresent()) {
+        } else if (main.equals("kubelet")
+                && installed.filter(wanted.get()::isBefore).isPresent()) {
             throw new IOException(wanted.get() + " would be a downgrade: the kubelet is " + installed.get());
         } else if (packages != null) {
             for (List<String> argv : packages.lookUp(wanted.get(), present(programs))) {

@@ -56,7 +56,8 @@ final class Journal {
     }
 
     static Path createPrivate(Path folder) throws IOException {
-        return Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+        return Files.setPosixFilePermissions(
+                Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
     }
 
     /** The text that the work gave the first time it got to its end. */
@@ -113,7 +114,8 @@ final class Journal {
             }
             Duration waited = GLANCE.multipliedBy(glances);
             if (!asked && !Files.exists(place) && waited.compareTo(MARGIN) > 0) {
-                throw new IOException("an earlier command still runs on this node; see `systemctl status " + UNIT + "`");
+                throw new IOException(
+                        "an earlier command still runs on this node; see `systemctl status " + UNIT + "`");
             } else if (waited.compareTo(limit.plus(MARGIN).plus(MARGIN)) > 0) {
                 throw Failure.of(argv, "cannot be stopped; see `systemctl status " + UNIT + "`", output(place));
             }
@@ -133,8 +135,16 @@ final class Journal {
         String runner = folder + "/run.sh";
         remember("run.sh", () -> RUNNER);
         List<String> command = new ArrayList<>(List.of(
-                "systemd-run", "--unit=" + UNIT, "--description=settle operation", "--collect", "--quiet", "--",
-                "/bin/sh", runner, folder + "/" + step, Long.toString(limit.toSeconds())));
+                "systemd-run",
+                "--unit=" + UNIT,
+                "--description=settle operation",
+                "--collect",
+                "--quiet",
+                "--",
+                "/bin/sh",
+                runner,
+                folder + "/" + step,
+                Long.toString(limit.toSeconds())));
         // systemd expands variables in arguments.
         argv.forEach(word -> command.add(word.replace("$", "$$")));
         Host.Output started = host.run(command, MARGIN);

@@ -41,7 +41,8 @@ record KubeadmUpgrade(Host host, Request request, Action.Kubeadm kubeadm) implem
     /** Only the new kubeadm can judge an upgrade, so a copy of it is fetched, asked and removed. */
     private String rehearse(Probe probe, String program, Version wanted) throws IOException {
         Action.Release source = request.kubeadm();
-        Version server = Version.find(Objects.requireNonNullElse(request.server(), "")).orElse(wanted);
+        Version server =
+                Version.find(Objects.requireNonNullElse(request.server(), "")).orElse(wanted);
         if (wanted.minor() > server.minor() + 1) {
             return "not checked: kubeadm can judge " + wanted + " only after the hop before it";
         } else if (probe.version("kubeadm", program).filter(wanted::equals).isPresent()) {

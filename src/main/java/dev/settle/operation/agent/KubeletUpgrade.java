@@ -26,11 +26,16 @@ record KubeletUpgrade(Installer installer) implements NodeWork {
     public String check() throws IOException {
         installer.check(Action.Release.KUBELET);
         Optional<Version> next = next();
-        Optional<Version> server = Version.find(Objects.requireNonNullElse(installer.request().server(), ""));
+        Optional<Version> server =
+                Version.find(Objects.requireNonNullElse(installer.request().server(), ""));
         // In a dry run, and in the sandbox, the API server has not moved.
         boolean real = !installer.request().dryRun() && !host().simulated();
-        if (real && next.isPresent() && server.isPresent() && next.get().minor() > server.get().minor()) {
-            throw new IOException("a kubelet at " + next.get() + " would be newer than the API server, which is at " + server.get());
+        if (real
+                && next.isPresent()
+                && server.isPresent()
+                && next.get().minor() > server.get().minor()) {
+            throw new IOException(
+                    "a kubelet at " + next.get() + " would be newer than the API server, which is at " + server.get());
         }
         return "the kubelet can be had";
     }
@@ -51,13 +56,15 @@ record KubeletUpgrade(Installer installer) implements NodeWork {
             }
         }
         List<String> lastWords = List.of("journalctl", "--unit=kubelet", "--lines=15", "--output=cat", "--no-pager");
-        String log = journal.remember("trouble", () -> host().run(lastWords, Duration.ofMinutes(1)).text());
+        String log = journal.remember(
+                "trouble", () -> host().run(lastWords, Duration.ofMinutes(1)).text());
         // Without a kubelet the node could not even report this failure.
         boolean restored = installer.restore("kubelet");
         if (restored) {
             journal.runAll("roll-back", Action.Release.RESTART_KUBELET);
         }
-        throw new IOException("the new kubelet does not stay up" + (restored ? ", so the old one was put back" : "") + "\n" + Failure.tail(log));
+        throw new IOException("the new kubelet does not stay up" + (restored ? ", so the old one was put back" : "")
+                + "\n" + Failure.tail(log));
     }
 
     private boolean staysUp() throws IOException {

@@ -80,7 +80,8 @@ public final class OperationAgent implements Agent<Request> {
         @Override
         public Report run(Journal journal) throws IOException {
             installer.install(Action.Release.KUBEADM, journal);
-            Optional<Version> version = new Probe(installer.host()).version("kubeadm").or(installer.release()::version);
+            Optional<Version> version =
+                    new Probe(installer.host()).version("kubeadm").or(installer.release()::version);
             return Report.of("kubeadm is " + version.map(Version::toString).orElse("in place"));
         }
     }

@@ -42,8 +42,11 @@ record Pki(Host host, Optional<StaticPod> apiServer) {
         } else if (!leaf.inKubeconfig()) {
             return Optional.of(parse(Files.readAllBytes(file), file));
         }
-        String data = StaticPod.yaml(file).at("/users/0/user/client-certificate-data").asText();
-        return data.isEmpty() ? Optional.empty() : Optional.of(parse(Base64.getMimeDecoder().decode(data), file));
+        String data =
+                StaticPod.yaml(file).at("/users/0/user/client-certificate-data").asText();
+        return data.isEmpty()
+                ? Optional.empty()
+                : Optional.of(parse(Base64.getMimeDecoder().decode(data), file));
     }
 
     /** False for one that is signed elsewhere, as those of an external etcd are. */
@@ -55,8 +58,10 @@ record Pki(Host host, Optional<StaticPod> apiServer) {
     /** @throws IOException if the API server does not answer with a certificate from the cluster's authority */
     X509Certificate served(StaticPod pod) throws IOException {
         InetSocketAddress address = new InetSocketAddress(
-                pod.require("advertise-address"), Integer.parseInt(pod.flag("secure-port").orElse("6443")));
-        try (SSLSocket socket = (SSLSocket) trustingTheCluster().getSocketFactory().createSocket()) {
+                pod.require("advertise-address"),
+                Integer.parseInt(pod.flag("secure-port").orElse("6443")));
+        try (SSLSocket socket =
+                (SSLSocket) trustingTheCluster().getSocketFactory().createSocket()) {
             socket.setSoTimeout(CONNECT_MILLIS);
             socket.connect(address, CONNECT_MILLIS);
             socket.startHandshake();
@@ -82,7 +87,8 @@ record Pki(Host host, Optional<StaticPod> apiServer) {
 
     private static X509Certificate parse(byte[] pem, Path file) throws IOException {
         try {
-            return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem));
+            return (X509Certificate)
+                    CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem));
         } catch (CertificateException e) {
             throw new IOException(file + " holds no readable certificate", e);
         }

@@ -32,11 +32,14 @@ record Preflight(Host host, Request request, Action.Preflight wanted) implements
                 installer.check(Action.Release.KUBELET);
             }
         }
-        if (!host.simulated() && wanted.releases().stream().anyMatch(release -> release.toInstall().isPresent())) {
+        if (!host.simulated()
+                && wanted.releases().stream()
+                        .anyMatch(release -> release.toInstall().isPresent())) {
             requireRoom(probe.require("kubelet"));
             requireRoom("/var/lib");
         }
-        return "the agent runs" + kubeadm.map(at -> "; kubeadm is " + at).orElse("") + kubelet.map(at -> ", the kubelet " + at).orElse("");
+        return "the agent runs" + kubeadm.map(at -> "; kubeadm is " + at).orElse("")
+                + kubelet.map(at -> ", the kubelet " + at).orElse("");
     }
 
     private void requireRoom(String path) throws IOException {

@@ -41,7 +41,8 @@ record Probe(Host host) {
     }
 
     String require(String program) throws IOException {
-        return find(program).orElseThrow(() -> new IOException(Words.head(program, 200) + " was not found on the node"));
+        return find(program)
+                .orElseThrow(() -> new IOException(Words.head(program, 200) + " was not found on the node"));
     }
 
     /** What an installed program says it is; empty in the sandbox. */

@@ -58,7 +58,8 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
             boolean named = renew.commands().contains(leaf.key());
             Optional<X509Certificate> found = named || renew.everything() ? pki.read(leaf) : Optional.empty();
             if (found.isPresent()) {
-                boolean fresh = days != null && expiry(found.get()).isAfter(Instant.now().plus(Duration.ofDays(days)));
+                boolean fresh = days != null
+                        && expiry(found.get()).isAfter(Instant.now().plus(Duration.ofDays(days)));
                 if (named && !pki.canRenew(leaf)) {
                     throw new IOException(leaf.key() + " is signed elsewhere, so kubeadm cannot renew it");
                 } else if (!fresh && pki.canRenew(leaf)) {
@@ -93,7 +94,8 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
         List<String> restarted = restartUsers(before.keySet());
         String served = "";
         if (before.containsKey(LeafCertificate.API_SERVER) && pki.apiServer().isPresent()) {
-            served = "; the API server presents one that expires at " + expiry(confirmServed(pki, pki.apiServer().get()));
+            served = "; the API server presents one that expires at "
+                    + expiry(confirmServed(pki, pki.apiServer().get()));
         }
         String message = "renewed " + names(before.keySet()) + " until " + expiry + served + signedElsewhere(pki);
         return new Report(message, null, null, restarted, false);
@@ -106,14 +108,19 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
             expiries.add(pki.read(old.getKey())
                     .filter(now -> !now.getSerialNumber().toString().equals(old.getValue()))
                     .map(Renewal::expiry)
-                    .orElseThrow(() -> new IOException("kubeadm left " + old.getKey().key() + " as it was")));
+                    .orElseThrow(
+                            () -> new IOException("kubeadm left " + old.getKey().key() + " as it was")));
         }
         return Collections.min(expiries);
     }
 
     private List<String> restartUsers(Set<LeafCertificate> renewed) throws IOException {
         List<String> restarted = new ArrayList<>();
-        for (String name : renewed.stream().flatMap(leaf -> leaf.user().stream()).distinct().sorted().toList()) {
+        for (String name : renewed.stream()
+                .flatMap(leaf -> leaf.user().stream())
+                .distinct()
+                .sorted()
+                .toList()) {
             Optional<StaticPod> pod = StaticPod.read(host, name);
             if (pod.isPresent()) {
                 host.log("restarting " + name);

@@ -70,7 +70,8 @@ record StaticPod(String name, Path file, JsonNode manifest) {
         StringWriter text = new StringWriter();
         try {
             Node document = yaml.compose(new StringReader(Files.readString(file)));
-            List<NodeTuple> annotations = child(child(document, "metadata"), "annotations").getValue();
+            List<NodeTuple> annotations =
+                    child(child(document, "metadata"), "annotations").getValue();
             annotations.removeIf(entry -> hasKey(entry, Report.RESTART_MARK));
             annotations.add(new NodeTuple(scalar(Report.RESTART_MARK), scalar(mark)));
             yaml.serialize(document, text);

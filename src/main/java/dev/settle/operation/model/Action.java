@@ -11,15 +11,24 @@ public sealed interface Action {
     record Plain() implements Action {}
 
     record Preflight(
-            @Doc("Releases that the node must be able to get.") List<Release> releases,
-            @Doc("Also fails if a pod on the node needs an opt-in to be evicted.") boolean drainable)
+            @Doc("Releases that the node must be able to get.")
+            List<Release> releases,
+
+            @Doc("Also fails if a pod on the node needs an opt-in to be evicted.")
+            boolean drainable)
             implements Action {}
 
     record Release(
-            @Doc("Such as v1.34.3. Without it, whatever is in place is used.") @Nullable String kubernetesVersion,
+            @Doc("Such as v1.34.3. Without it, whatever is in place is used.") @Nullable
+            String kubernetesVersion,
+
             @Doc("The binaries are already in place.") boolean local,
-            @Doc("A mirror of the Kubernetes release site.") @Nullable String releaseURL,
-            @Doc("Installs from the node's package repositories instead.") @Nullable PackageManager packageManager)
+
+            @Doc("A mirror of the Kubernetes release site.") @Nullable
+            String releaseURL,
+
+            @Doc("Installs from the node's package repositories instead.") @Nullable
+            PackageManager packageManager)
             implements Action {
 
         public static final List<String> KUBEADM = List.of("kubeadm");
@@ -43,10 +52,16 @@ public sealed interface Action {
     }
 
     record Kubeadm(
-            @Doc("Such as v1.34.3; the version of the node's kubeadm by default.") @Nullable String kubernetesVersion,
+            @Doc("Such as v1.34.3; the version of the node's kubeadm by default.") @Nullable
+            String kubernetesVersion,
+
             @Doc("Passes --dry-run to kubeadm.") boolean dryRun,
-            @Doc("Accepted and not used: kubeadm moves kube-proxy after the last API server.") boolean skipKubePorxy,
-            @Doc("kubeadm's checks whose failure is only a warning.") List<String> ignorePreflightErrors)
+
+            @Doc("Accepted and not used: kubeadm moves kube-proxy after the last API server.")
+            boolean skipKubePorxy,
+
+            @Doc("kubeadm's checks whose failure is only a warning.")
+            List<String> ignorePreflightErrors)
             implements Action {
 
         public Optional<Version> version() {
@@ -78,9 +93,11 @@ public sealed interface Action {
     }
 
     record Renew(
-            @Doc("Names that kubeadm certs renew takes; all by default.") List<String> commands,
-            @Doc("Leaves alone each certificate that has more days than this to live.")
-                    @Nullable Integer expiringWithinDays)
+            @Doc("Names that kubeadm certs renew takes; all by default.")
+            List<String> commands,
+
+            @Doc("Leaves alone each certificate that has more days than this to live.") @Nullable
+            Integer expiringWithinDays)
             implements Action {
 
         public static final String ALL = "all";
@@ -100,8 +117,9 @@ public sealed interface Action {
         }
     }
 
-    record KubeProxy(@Doc("The API servers' version by default.") @Nullable String kubernetesVersion)
-            implements Action {
+    record KubeProxy(
+            @Doc("The API servers' version by default.") @Nullable
+            String kubernetesVersion) implements Action {
 
         public Optional<Version> version() {
             return optional(kubernetesVersion);
@@ -109,13 +127,18 @@ public sealed interface Action {
     }
 
     record Exec(
-            @Doc("The program and its arguments. No shell reads them.") List<String> command,
-            @Doc("When it is stopped; 1800 by default.") @Nullable Integer timeoutSeconds)
+            @Doc("The program and its arguments. No shell reads them.")
+            List<String> command,
+
+            @Doc("When it is stopped; 1800 by default.") @Nullable
+            Integer timeoutSeconds)
             implements Action {}
 
     record Wait(
             @Doc("How long.") int seconds,
-            @Doc("Counts only time for which the node has stayed Ready.") boolean nodeReady)
+
+            @Doc("Counts only time for which the node has stayed Ready.")
+            boolean nodeReady)
             implements Action {}
 
     private static Optional<Version> optional(@Nullable String version) {

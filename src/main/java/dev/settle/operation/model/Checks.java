@@ -55,7 +55,9 @@ public final class Checks {
     }
 
     private void operation(OperationSpec spec) {
-        long types = Stream.of(spec.upgrade(), spec.renewCertificates(), spec.custom()).filter(Objects::nonNull).count();
+        long types = Stream.of(spec.upgrade(), spec.renewCertificates(), spec.custom())
+                .filter(Objects::nonNull)
+                .count();
         require(types == 1, "spec", "needs exactly one of upgrade, renewCertificates and custom");
         if (spec.upgrade() != null) {
             upgrade(spec.upgrade());
@@ -87,7 +89,10 @@ public final class Checks {
     private void upgrade(OperationSpec.Upgrade upgrade) {
         String path = "spec.upgrade";
         require(!upgrade.kubernetesVersion().isEmpty(), path + ".kubernetesVersion", "must not be empty");
-        release(path, new Action.Release(upgrade.kubernetesVersion(), upgrade.local(), upgrade.releaseURL(), upgrade.packageManager()));
+        release(
+                path,
+                new Action.Release(
+                        upgrade.kubernetesVersion(), upgrade.local(), upgrade.releaseURL(), upgrade.packageManager()));
         each(path + ".via", upgrade.via(), (at, hop) -> attempt(at, () -> Version.parse(hop)));
         ignored(path, upgrade.ignorePreflightErrors());
     }
@@ -95,10 +100,12 @@ public final class Checks {
     private void group(String path, GroupSpec spec) {
         selector(path + ".nodeSelector", spec.nodeSelector());
         spread(path, spec.concurrency(), spec.topologyKey());
-        spec.template().labels().forEach((key, value) -> require(
-                Names.isLabelKey(key) && Names.isLabelValue(value),
-                path + ".template.metadata.labels",
-                "\"" + key + "=" + value + "\" is not a valid label"));
+        spec.template()
+                .labels()
+                .forEach((key, value) -> require(
+                        Names.isLabelKey(key) && Names.isLabelValue(value),
+                        path + ".template.metadata.labels",
+                        "\"" + key + "=" + value + "\" is not a valid label"));
         task(path + ".template.spec", spec.template().spec());
     }
 
@@ -109,7 +116,11 @@ public final class Checks {
             if (command.types().size() == 1) {
                 action(at + "." + command.type().key(), command.action());
             } else {
-                require(false, at, "needs exactly one key, such as exec or wait, and has " + command.types().size());
+                require(
+                        false,
+                        at,
+                        "needs exactly one key, such as exec or wait, and has "
+                                + command.types().size());
             }
         });
         drain(path + ".drain", spec.drain());
@@ -138,7 +149,8 @@ public final class Checks {
 
     private void exec(String path, Action.Exec exec) {
         List<String> argv = exec.command();
-        boolean named = !argv.isEmpty() && !argv.get(0).isEmpty() && !argv.get(0).startsWith("-");
+        boolean named =
+                !argv.isEmpty() && !argv.get(0).isEmpty() && !argv.get(0).startsWith("-");
         require(named, path + ".command", "must start with a program");
         require(argv.stream().noneMatch(word -> word.contains("\0")), path + ".command", "must not hold a NUL");
         Integer seconds = exec.timeoutSeconds();
@@ -163,18 +175,27 @@ public final class Checks {
     }
 
     private void renew(String path, Action.Renew renew) {
-        each(path + ".commands", renew.commands(), (at, name) -> require(
-                name.equals(Action.Renew.ALL) || LeafCertificate.named(name).isPresent(),
-                at,
-                "\"" + name + "\" is not one of all, "
-                        + Stream.of(LeafCertificate.values()).map(LeafCertificate::key).collect(Collectors.joining(", "))));
+        each(
+                path + ".commands",
+                renew.commands(),
+                (at, name) -> require(
+                        name.equals(Action.Renew.ALL)
+                                || LeafCertificate.named(name).isPresent(),
+                        at,
+                        "\"" + name + "\" is not one of all, "
+                                + Stream.of(LeafCertificate.values())
+                                        .map(LeafCertificate::key)
+                                        .collect(Collectors.joining(", "))));
         Integer days = renew.expiringWithinDays();
         require(days == null || days > 0, path + ".expiringWithinDays", "must be at least 1");
     }
 
     private void ignored(String path, List<String> names) {
-        each(path + ".ignorePreflightErrors", names, (at, name) -> require(
-                CHECK_NAME.matcher(name).matches(), at, "\"" + name + "\" is not the name of a kubeadm check"));
+        each(
+                path + ".ignorePreflightErrors",
+                names,
+                (at, name) -> require(
+                        CHECK_NAME.matcher(name).matches(), at, "\"" + name + "\" is not the name of a kubeadm check"));
     }
 
     private void drain(String path, @Nullable DrainPolicy policy) {

@@ -12,18 +12,28 @@ import org.jspecify.annotations.Nullable;
 /** One step of a task. Exactly one field is set. The misspellings are the wire format. */
 public record Command(
         @Doc("Proves that the agent starts and that the node has what an upgrade needs.")
-                Action.@Nullable Preflight preflight,
-        @Doc("Saves /etc/kubernetes and a stacked etcd on the node.") Action.@Nullable Plain backup,
+        Action.@Nullable Preflight preflight,
+
+        @Doc("Saves /etc/kubernetes and a stacked etcd on the node.")
+        Action.@Nullable Plain backup,
+
         @Doc("Renews certificates and restarts the static pods that use them.")
-                Action.@Nullable Renew kubeadmRenewCertificates,
-        @Doc("Runs kubeadm upgrade plan and kubeadm upgrade apply.") Action.@Nullable Kubeadm kubeadmUpgradeApply,
+        Action.@Nullable Renew kubeadmRenewCertificates,
+
+        @Doc("Runs kubeadm upgrade plan and kubeadm upgrade apply.")
+        Action.@Nullable Kubeadm kubeadmUpgradeApply,
+
         @Doc("Runs kubeadm upgrade node.") Action.@Nullable Kubeadm kubeadmUpgradeNode,
         @Doc("Cordons nodes and evicts their pods.") Action.@Nullable OnNodes kubectlDrain,
         @Doc("Undoes a cordon that settle made.") Action.@Nullable OnNodes kubectlUncordon,
         @Doc("Installs kubeadm.") Action.@Nullable Release upgradeKubeadm,
+
         @Doc("Installs the kubelet and kubectl, and restarts the kubelet.")
-                Action.@Nullable Release upgradeKubeletAndKubeactl,
-        @Doc("Confirms that kubeadm has upgraded kube-proxy.") Action.@Nullable KubeProxy kubeadmUpgradeKubeProxy,
+        Action.@Nullable Release upgradeKubeletAndKubeactl,
+
+        @Doc("Confirms that kubeadm has upgraded kube-proxy.")
+        Action.@Nullable KubeProxy kubeadmUpgradeKubeProxy,
+
         @Doc("Runs a program on the node, as root.") Action.@Nullable Exec exec,
         @Doc("Succeeds.") Action.@Nullable Plain pass,
         @Doc("Fails.") Action.@Nullable Plain fail,
@@ -81,7 +91,9 @@ public record Command(
     }
 
     public List<Type> types() {
-        return Stream.of(Type.values()).filter(type -> type.field.apply(this) != null).toList();
+        return Stream.of(Type.values())
+                .filter(type -> type.field.apply(this) != null)
+                .toList();
     }
 
     /** Of a command that has passed its checks. */

@@ -68,19 +68,23 @@ public final class Controls {
     }
 
     public boolean paused() {
-        return root.at("/spec/paused").asBoolean() || root.annotation(PAUSED).orElse("").equals("true");
+        return root.at("/spec/paused").asBoolean()
+                || root.annotation(PAUSED).orElse("").equals("true");
     }
 
     /** Whether the work is to end after the current command. An abort cannot be taken back once it has ended it. */
     public boolean stopping() {
-        return root.terminating() || root.annotation(Requests.CANCEL).isPresent() || Life.of(root).aborted();
+        return root.terminating()
+                || root.annotation(Requests.CANCEL).isPresent()
+                || Life.of(root).aborted();
     }
 
     /** Why no command may begin, if a person is the reason. */
     public Optional<Outcome> hold() {
         if (specChanged()) {
             return Optional.of(new Outcome.Blocked(
-                    "SpecChanged", "the spec of " + root + " changed after its start; restore it, or " + hint("abort")));
+                    "SpecChanged",
+                    "the spec of " + root + " changed after its start; restore it, or " + hint("abort")));
         }
         return paused() ? Optional.of(new Outcome.Blocked("Paused", "paused; " + hint("resume"))) : Optional.empty();
     }
@@ -126,6 +130,8 @@ public final class Controls {
     }
 
     private boolean lists(String annotation, String id) {
-        return root.annotation(annotation).filter(ids -> List.of(ids.split(",", -1)).contains(id)).isPresent();
+        return root.annotation(annotation)
+                .filter(ids -> List.of(ids.split(",", -1)).contains(id))
+                .isPresent();
     }
 }

@@ -20,11 +20,22 @@ public record GroupStatus(
         int succeededNodes,
         int failedNodes,
         int invalidNodes,
-        @Doc("This many nodes at the front of the list are done, and are not looked at again.") int leadingDone,
-        @Doc("Of a group that no operation owns: stands for the spec that it began with.") @Nullable String specDigest,
-        @Doc("Stands for the spec and retry request with which it could not go on.") @Nullable String refusedAt,
-        @Doc("Why the API server last refused one of its tasks.") @Nullable String refusal,
-        @Doc("Of a group that no operation owns: its nodes, as chosen at the start, with commas between.") @Nullable String nodeSet,
+
+        @Doc("This many nodes at the front of the list are done, and are not looked at again.")
+        int leadingDone,
+
+        @Doc("Of a group that no operation owns: stands for the spec that it began with.") @Nullable
+        String specDigest,
+
+        @Doc("Stands for the spec and retry request with which it could not go on.") @Nullable
+        String refusedAt,
+
+        @Doc("Why the API server last refused one of its tasks.") @Nullable
+        String refusal,
+
+        @Doc("Of a group that no operation owns: its nodes, as chosen at the start, with commas between.") @Nullable
+        String nodeSet,
+
         @Doc("How a group that succeeded ended.") @Nullable Summary summary) {
 
     private record Members(List<String> inOrder, Set<String> all) {}

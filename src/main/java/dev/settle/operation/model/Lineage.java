@@ -16,7 +16,8 @@ public record Lineage(KubeObject root, Optional<KubeObject> group) {
     /** Empty while an owner cannot be found. */
     public static Optional<Lineage> of(KubeObject object, View view) {
         Optional<Source> parents = parentSource(object);
-        Optional<KubeObject> group = Optional.of(object).filter(self -> self.kind().equals(Kinds.GROUP));
+        Optional<KubeObject> group =
+                Optional.of(object).filter(self -> self.kind().equals(Kinds.GROUP));
         if (parents.isEmpty()) {
             return Optional.of(new Lineage(object, group));
         }
@@ -47,7 +48,9 @@ public record Lineage(KubeObject root, Optional<KubeObject> group) {
     }
 
     public Optional<OperationSpec> operation() {
-        return Optional.of(root).filter(object -> object.kind().equals(Kinds.OPERATION)).map(OperationSpec::of);
+        return Optional.of(root)
+                .filter(object -> object.kind().equals(Kinds.OPERATION))
+                .map(OperationSpec::of);
     }
 
     public DrainPolicy drainPolicy(TaskSpec task) {

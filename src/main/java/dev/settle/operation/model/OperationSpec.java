@@ -15,16 +15,30 @@ import org.jspecify.annotations.Nullable;
 /** Exactly one of {@code upgrade}, {@code renewCertificates} and {@code custom} is set. */
 public record OperationSpec(
         @Doc("Holds the work before its next command.") boolean paused,
-        @Doc("Auto (the default) runs straight through, Controlled waits for approval before each command, and DryRun only checks.")
-                @Nullable Mode executionMode,
+
+        @Doc(
+                "Auto (the default) runs straight through, Controlled waits for approval before each command, and DryRun only checks.")
+        @Nullable
+        Mode executionMode,
+
         @Doc("Upgrades the cluster with kubeadm.") @Nullable Upgrade upgrade,
         @Doc("Renews the control plane's certificates.") Action.@Nullable Renew renewCertificates,
         @Doc("Runs your own commands on nodes.") @Nullable Custom custom,
-        @Doc("Which workers take part, and how many at a time.") @Nullable Workers workers,
-        @Doc("How long each node must stay Ready before the next one starts.") @Nullable Duration soak,
-        @Doc("How nodes are drained. It may be changed while the operation runs.") @Nullable DrainPolicy drain,
-        @Doc("When work on a node may start. It may be changed while the operation runs.") @Nullable Window window,
-        @Doc("Secrets in settle's namespace for pulling the agent's image.") List<String> imagePullSecrets) {
+
+        @Doc("Which workers take part, and how many at a time.") @Nullable
+        Workers workers,
+
+        @Doc("How long each node must stay Ready before the next one starts.") @Nullable
+        Duration soak,
+
+        @Doc("How nodes are drained. It may be changed while the operation runs.") @Nullable
+        DrainPolicy drain,
+
+        @Doc("When work on a node may start. It may be changed while the operation runs.") @Nullable
+        Window window,
+
+        @Doc("Secrets in settle's namespace for pulling the agent's image.")
+        List<String> imagePullSecrets) {
 
     public enum Mode {
         Auto,
@@ -34,19 +48,32 @@ public record OperationSpec(
 
     public record Upgrade(
             @Doc("The release to reach, such as v1.34.3.") String kubernetesVersion,
-            @Doc("The new binaries are already in place on every node.") boolean local,
-            @Doc("Also confirms that kube-proxy moved once every API server had.") boolean upgradeKubeProxyAtLast,
-            @Doc("A mirror laid out as BASE/vX.Y.Z/bin/linux/ARCH/NAME, with NAME.sha256.") @Nullable String releaseURL,
-            @Doc("Installs from the nodes' own package repositories instead.") @Nullable PackageManager packageManager,
-            @Doc("The release to use for each minor on the way; otherwise its .0 release.") List<String> via,
-            @Doc("kubeadm's checks whose failure is only a warning.") List<String> ignorePreflightErrors) {
+
+            @Doc("The new binaries are already in place on every node.")
+            boolean local,
+
+            @Doc("Also confirms that kube-proxy moved once every API server had.")
+            boolean upgradeKubeProxyAtLast,
+
+            @Doc("A mirror laid out as BASE/vX.Y.Z/bin/linux/ARCH/NAME, with NAME.sha256.") @Nullable
+            String releaseURL,
+
+            @Doc("Installs from the nodes' own package repositories instead.") @Nullable
+            PackageManager packageManager,
+
+            @Doc("The release to use for each minor on the way; otherwise its .0 release.")
+            List<String> via,
+
+            @Doc("kubeadm's checks whose failure is only a warning.")
+            List<String> ignorePreflightErrors) {
 
         public Action.Release release(Version version) {
             return new Action.Release(version.toString(), local, releaseURL, packageManager);
         }
     }
 
-    public record Custom(@Doc("Groups, which run in this order.") List<Entry> workflow) {}
+    public record Custom(
+            @Doc("Groups, which run in this order.") List<Entry> workflow) {}
 
     /** A whole RuntimeTaskGroup, of which the name, the annotations and the spec count. */
     public record Entry(
@@ -66,10 +93,14 @@ public record OperationSpec(
     }
 
     public record Workers(
-            @Doc("Only these workers, such as canaries.") @Shape(LabelSelector.class) @Nullable JsonNode selector,
-            @Doc("How many workers at a time; 1 by default.") @Nullable Integer concurrency,
-            @Doc("A node label, such as the zone. Workers that differ in it are never worked on together.")
-                    @Nullable String topologyKey) {}
+            @Doc("Only these workers, such as canaries.") @Shape(LabelSelector.class) @Nullable
+            JsonNode selector,
+
+            @Doc("How many workers at a time; 1 by default.") @Nullable
+            Integer concurrency,
+
+            @Doc("A node label, such as the zone. Workers that differ in it are never worked on together.") @Nullable
+            String topologyKey) {}
 
     public static OperationSpec of(KubeObject operation) {
         return operation.spec(OperationSpec.class);

@@ -36,6 +36,7 @@ public enum PackageManager {
     }
 
     private static List<String> join(List<String> command, List<String> packages, String suffix) {
-        return Stream.concat(command.stream(), packages.stream().map(name -> name + suffix)).toList();
+        return Stream.concat(command.stream(), packages.stream().map(name -> name + suffix))
+                .toList();
     }
 }

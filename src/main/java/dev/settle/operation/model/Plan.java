@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodeSets groups share these, and each is one string, which keeps the status of a large cluster small
  */
-public record Plan(OperationSpec.Mode executionMode, @Doc("Each is a list of node names, with commas between.") List<String> nodeSets, List<Group> groups) {
+public record Plan(
+        OperationSpec.Mode executionMode,
+
+        @Doc("Each is a list of node names, with commas between.")
+        List<String> nodeSets,
+
+        List<Group> groups) {
 
     public record Group(
             String order,

@@ -6,15 +6,24 @@ import dev.settle.reconcile.Outcome;
 /** How work that is complete came out. */
 public record Summary(
         @Doc("Commands were checked and not carried out.") boolean dryRun,
-        @Doc("The nodes were a sandbox's, and no host command really ran.") boolean simulated,
-        @Doc("Commands that failed and were skipped on request.") int skippedCommands,
-        @Doc("Tasks whose node was deleted before they ended.") int goneNodes) {
+
+        @Doc("The nodes were a sandbox's, and no host command really ran.")
+        boolean simulated,
+
+        @Doc("Commands that failed and were skipped on request.")
+        int skippedCommands,
+
+        @Doc("Tasks whose node was deleted before they ended.")
+        int goneNodes) {
 
     public static final Summary CLEAN = new Summary(false, false, 0, 0);
 
     public Summary plus(Summary other) {
         return new Summary(
-                dryRun || other.dryRun, simulated || other.simulated, skippedCommands + other.skippedCommands, goneNodes + other.goneNodes);
+                dryRun || other.dryRun,
+                simulated || other.simulated,
+                skippedCommands + other.skippedCommands,
+                goneNodes + other.goneNodes);
     }
 
     /** @param done what was achieved, if it was for real */

@@ -7,11 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Commands for one node. */
 public record TaskSpec(
-        @Doc("The node. It is ignored in a template.") @Nullable String nodeName,
-        @Doc("They run in this order. Each has exactly one key.") List<Command> commands,
-        @Doc("What to do about the command that failed. It is cleared once that is done.")
-                @Nullable Recovery recoveryMode,
-        @Doc("How to drain; as the operation says by default.") @Nullable DrainPolicy drain) {
+        @Doc("The node. It is ignored in a template.") @Nullable
+        String nodeName,
+
+        @Doc("They run in this order. Each has exactly one key.")
+        List<Command> commands,
+
+        @Doc("What to do about the command that failed. It is cleared once that is done.") @Nullable
+        Recovery recoveryMode,
+
+        @Doc("How to drain; as the operation says by default.") @Nullable
+        DrainPolicy drain) {
 
     public enum Recovery {
         RetryFailedCommand,

@@ -16,15 +16,29 @@ public record TaskStatus(
         boolean paused,
         @Nullable String errorReason,
         @Nullable String errorMessage,
-        @Doc("The command that runs or is next, counted from 1.") int currentCommand,
+
+        @Doc("The command that runs or is next, counted from 1.")
+        int currentCommand,
+
         @Nullable String commandProgress,
-        @Doc("How far the current command has got; absent until it begins.") @Nullable Attempt attempt,
+
+        @Doc("How far the current command has got; absent until it begins.") @Nullable
+        Attempt attempt,
+
         @Doc("How often a command was retried.") int retries,
         @Doc("One for each command that has ended.") List<Result> results,
-        @Doc("The node's extended resources when the task began.") Map<String, String> resources,
-        @Doc("The retry request that had been seen when the command failed.") @Nullable String failedAt,
-        @Doc("The generation whose recoveryMode has been carried out.") long recoveredGeneration,
-        @Doc("Of a task that no group owns: stands for the spec that it began with.") @Nullable String specDigest) {
+
+        @Doc("The node's extended resources when the task began.")
+        Map<String, String> resources,
+
+        @Doc("The retry request that had been seen when the command failed.") @Nullable
+        String failedAt,
+
+        @Doc("The generation whose recoveryMode has been carried out.")
+        long recoveredGeneration,
+
+        @Doc("Of a task that no group owns: stands for the spec that it began with.") @Nullable
+        String specDigest) {
 
     public enum Stage {
         /** Only the API is involved so far, so it can stop at any moment. */
@@ -36,7 +50,11 @@ public record TaskStatus(
     }
 
     /** @param launch how many agents were lost before this one */
-    public record Attempt(Stage stage, Instant since, int launch, @Nullable Report report) {}
+    public record Attempt(
+            Stage stage,
+            Instant since,
+            int launch,
+            @Nullable Report report) {}
 
     public enum Verdict {
         Succeeded,
@@ -47,7 +65,11 @@ public record TaskStatus(
         NodeGone
     }
 
-    public record Result(Verdict verdict, String message, @Nullable Integer exitCode, @Nullable String output) {
+    public record Result(
+            Verdict verdict,
+            String message,
+            @Nullable Integer exitCode,
+            @Nullable String output) {
         public static Result of(Verdict verdict, String message) {
             return new Result(verdict, message, null, null);
         }
@@ -60,7 +82,8 @@ public record TaskStatus(
     /** Names the current try of the current command, so that an approval or a skip fits nothing else. */
     public static String stepId(KubeObject task) {
         TaskStatus status = of(task);
-        return Names.digest(task.uid(), Math.max(1, status.currentCommand), status.retries).substring(0, 8);
+        return Names.digest(task.uid(), Math.max(1, status.currentCommand), status.retries)
+                .substring(0, 8);
     }
 
     public boolean inFlight() {
@@ -68,10 +91,15 @@ public record TaskStatus(
     }
 
     public Summary summary() {
-        return new Summary(count(Verdict.Checked) > 0, count(Verdict.Simulated) > 0, count(Verdict.Skipped), count(Verdict.NodeGone));
+        return new Summary(
+                count(Verdict.Checked) > 0,
+                count(Verdict.Simulated) > 0,
+                count(Verdict.Skipped),
+                count(Verdict.NodeGone));
     }
 
     private int count(Verdict verdict) {
-        return (int) results.stream().filter(result -> result.verdict() == verdict).count();
+        return (int)
+                results.stream().filter(result -> result.verdict() == verdict).count();
     }
 }

@@ -10,8 +10,9 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
     private static final String NUMBER = "(0|[1-9]\\d{0,3})";
     private static final Pattern RELEASE = Pattern.compile("v?" + NUMBER + "\\." + NUMBER + "\\." + NUMBER);
     private static final Pattern REPORTED = Pattern.compile("v" + NUMBER + "\\." + NUMBER + "\\." + NUMBER);
-    private static final Comparator<Version> ORDER =
-            Comparator.comparingInt(Version::major).thenComparingInt(Version::minor).thenComparingInt(Version::patch);
+    private static final Comparator<Version> ORDER = Comparator.comparingInt(Version::major)
+            .thenComparingInt(Version::minor)
+            .thenComparingInt(Version::patch);
 
     /** @throws IllegalArgumentException unless the text is exactly a release, with or without its {@code v} */
     public static Version parse(String text) {

@@ -11,10 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The hours in which work on a node may start. Work that has started is finished. */
 public record Window(
-        @Doc("The days on which it opens; every day by default.") List<Day> days,
+        @Doc("The days on which it opens; every day by default.")
+        List<Day> days,
+
         @Doc("When it opens, such as \"22:00\".") String start,
-        @Doc("When it closes. A time that is not after the start is on the next day.") String end,
-        @Doc("Such as Europe/Berlin; UTC by default.") @Nullable String timeZone) {
+
+        @Doc("When it closes. A time that is not after the start is on the next day.")
+        String end,
+
+        @Doc("Such as Europe/Berlin; UTC by default.") @Nullable
+        String timeZone) {
 
     public enum Day {
         Mon,
@@ -37,7 +43,8 @@ public record Window(
         LocalTime closes = LocalTime.parse(end);
         for (LocalDate day = LocalDate.ofInstant(now, zone).minusDays(1); ; day = day.plusDays(1)) {
             LocalDate lastDay = closes.isAfter(opens) ? day : day.plusDays(1);
-            boolean chosen = days.isEmpty() || days.contains(Day.values()[day.getDayOfWeek().getValue() - 1]);
+            boolean chosen = days.isEmpty()
+                    || days.contains(Day.values()[day.getDayOfWeek().getValue() - 1]);
             if (chosen && ZonedDateTime.of(lastDay, closes, zone).toInstant().isAfter(now)) {
                 return ZonedDateTime.of(day, opens, zone).toInstant();
             }

@@ -26,7 +26,8 @@ public final class Budgets {
         } else if (budgets.size() > 1) {
             return Optional.of(subject(pod, budgets) + ", and Kubernetes evicts no pod that has more than one");
         }
-        return pod.is("Ready") && budgets.get(0).at("/status/disruptionsAllowed").asInt() < 1
+        return pod.is("Ready")
+                        && budgets.get(0).at("/status/disruptionsAllowed").asInt() < 1
                 ? Optional.of(subject(pod, budgets) + ", which allows no disruption now")
                 : Optional.empty();
     }
@@ -46,7 +47,8 @@ public final class Budgets {
     private static List<KubeObject> covering(KubeObject pod, View view) {
         return view.where(ALL, "/metadata/namespace", pod.namespace()).stream()
                 .filter(budget -> budget.at("/spec/selector").isObject()
-                        && budget.derive(Selector.class, read -> Selector.of(read.at("/spec/selector"))).matches(pod))
+                        && budget.derive(Selector.class, read -> Selector.of(read.at("/spec/selector")))
+                                .matches(pod))
                 .toList();
     }
 }

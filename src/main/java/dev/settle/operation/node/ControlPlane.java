@@ -47,7 +47,9 @@ public record ControlPlane(View view) {
     }
 
     public List<KubeObject> nodes() {
-        return view.list(Nodes.ALL).stream().filter(ControlPlaneTurn::isControlPlane).toList();
+        return view.list(Nodes.ALL).stream()
+                .filter(ControlPlaneTurn::isControlPlane)
+                .toList();
     }
 
     public Optional<KubeObject> pod(String component, KubeObject node) {
@@ -81,20 +83,23 @@ public record ControlPlane(View view) {
         for (Map.Entry<String, String> wanted : resources.entrySet()) {
             String has = node.at("/status/allocatable").path(wanted.getKey()).asText("0");
             if (new Quantity(has).compareTo(new Quantity(wanted.getValue())) < 0) {
-                return Optional.of(node.name() + " has " + has + " of its " + wanted.getValue() + " " + wanted.getKey());
+                return Optional.of(
+                        node.name() + " has " + has + " of its " + wanted.getValue() + " " + wanted.getKey());
             }
         }
         return ControlPlaneTurn.isControlPlane(node) ? podProblem(node) : Optional.empty();
     }
 
     private Optional<String> podProblem(KubeObject node) {
-        List<KubeObject> pods = view.list(PODS).stream().filter(ControlPlane::isMirror).toList();
+        List<KubeObject> pods =
+                view.list(PODS).stream().filter(ControlPlane::isMirror).toList();
         // What one control-plane node runs, all of them should: a pod that is missing is no better than one that fails.
         return pods.stream()
                 .flatMap(pod -> pod.label("component").stream())
                 .distinct()
                 .filter(Set.of(API_SERVER, "kube-controller-manager", "kube-scheduler", "etcd")::contains)
-                .filter(component -> pod(component, node).filter(pod -> pod.is("Ready")).isEmpty())
+                .filter(component ->
+                        pod(component, node).filter(pod -> pod.is("Ready")).isEmpty())
                 .findFirst()
                 .map(component -> component + " on " + node.name() + " is not Ready");
     }

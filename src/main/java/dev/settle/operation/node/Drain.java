@@ -53,20 +53,23 @@ public record Drain(KubeObject node, DrainPolicy policy, View view) {
         }
         return tenants.awaited().isEmpty()
                 ? new Finding.Done("drained " + node.name())
-                : new Finding.Waiting("WaitingForPods", "waiting for " + Tenants.names(tenants.awaited()) + " to finish");
+                : new Finding.Waiting(
+                        "WaitingForPods", "waiting for " + Tenants.names(tenants.awaited()) + " to finish");
     }
 
     /** Time alone fails nothing, since nobody may have been driving: some pod must be seen to be in the way. */
     private Optional<String> overdue(Tenants tenants, List<String> held, Instant since) {
         Duration patience = policy.waitTimeout();
         if (patience != null && !tenants.awaited().isEmpty() && view.hasPassed(since.plus(patience))) {
-            return Optional.of(Tenants.names(tenants.awaited()) + " did not finish within " + Durations.format(patience));
+            return Optional.of(
+                    Tenants.names(tenants.awaited()) + " did not finish within " + Durations.format(patience));
         } else if (!view.hasPassed(since.plus(policy.timeoutOrDefault()))) {
             return Optional.empty();
         }
         Stream<String> stuck = tenants.leaving().stream()
-                .filter(pod -> view.hasPassed(
-                        Json.time(pod.at("/metadata/deletionTimestamp")).orElse(since).plus(LAST_MOMENTS)))
+                .filter(pod -> view.hasPassed(Json.time(pod.at("/metadata/deletionTimestamp"))
+                        .orElse(since)
+                        .plus(LAST_MOMENTS)))
                 .map(pod -> "pod " + Tenants.name(pod) + " does not terminate");
         List<String> causes = Stream.concat(held.stream(), stuck).toList();
         return causes.isEmpty()

@@ -29,9 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class Nodes {
     public static final Source ALL = Source.of(Kind.NODE)
             .keeping(Fields.of(
-                    "spec.unschedulable", "status.allocatable", "status.conditions.type", "status.conditions.status",
-                    "status.conditions.lastTransitionTime", "status.nodeInfo.kubeletVersion",
-                    "status.nodeInfo.architecture", "status.nodeInfo.operatingSystem"));
+                    "spec.unschedulable",
+                    "status.allocatable",
+                    "status.conditions.type",
+                    "status.conditions.status",
+                    "status.conditions.lastTransitionTime",
+                    "status.nodeInfo.kubeletVersion",
+                    "status.nodeInfo.architecture",
+                    "status.nodeInfo.operatingSystem"));
 
     private static final Set<String> CONTROL_PLANE_LABELS =
             Set.of("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master");
@@ -96,7 +101,10 @@ public final class Nodes {
     /** Such as GPUs: what device plugins have to announce again after the kubelet restarts. */
     public static Map<String, String> extendedResources(KubeObject node) {
         Map<String, String> resources = new TreeMap<>(Json.strings(node.at("/status/allocatable")));
-        resources.entrySet().removeIf(entry -> !entry.getKey().contains("/") || entry.getValue().equals("0"));
+        resources
+                .entrySet()
+                .removeIf(entry ->
+                        !entry.getKey().contains("/") || entry.getValue().equals("0"));
         return resources;
     }
 

@@ -26,7 +26,10 @@ public record Tenants(
 
     private static final Source PODS = Source.of(Kind.POD)
             .keeping(Fields.of(
-                    "spec.nodeName", "spec.volumes.emptyDir", "status.phase", "status.conditions.type",
+                    "spec.nodeName",
+                    "spec.volumes.emptyDir",
+                    "status.phase",
+                    "status.conditions.type",
                     "status.conditions.status"));
 
     public static Tenants of(KubeObject node, DrainPolicy policy, View view) {
@@ -75,18 +78,21 @@ public record Tenants(
                         && other.is("Ready")
                         && !other.terminating()
                         && view.get(Nodes.ALL, other.text("/spec/nodeName"))
-                                .filter(node -> !node.name().equals(pod.text("/spec/nodeName")) && !Nodes.isCordoned(node))
+                                .filter(node ->
+                                        !node.name().equals(pod.text("/spec/nodeName")) && !Nodes.isCordoned(node))
                                 .isPresent());
     }
 
     private static Optional<String> objection(KubeObject pod, DrainPolicy policy) {
         if (controller(pod).isEmpty() && !policy.force()) {
-            return Optional.of("pod " + name(pod) + " has no controller to replace it (drain.force or --force evicts it)");
+            return Optional.of(
+                    "pod " + name(pod) + " has no controller to replace it (drain.force or --force evicts it)");
         }
         boolean hasData = Json.items(pod.at("/spec/volumes")).stream().anyMatch(volume -> volume.has("emptyDir"));
         return hasData && !policy.deleteEmptyDirData()
-                ? Optional.of("pod " + name(pod)
-                        + " would lose its emptyDir data (drain.deleteEmptyDirData or --delete-emptydir-data allows it)")
+                ? Optional.of(
+                        "pod " + name(pod)
+                                + " would lose its emptyDir data (drain.deleteEmptyDirData or --delete-emptydir-data allows it)")
                 : Optional.empty();
     }
 

@@ -21,7 +21,8 @@ final class Hops {
             throws Refusal {
         int minors = target.minor() - oldest.minor();
         if (minors > MINOR_LIMIT) {
-            throw new Refusal(target + " is " + minors + " minors ahead of " + oldest + "; one operation crosses at most " + MINOR_LIMIT);
+            throw new Refusal(target + " is " + minors + " minors ahead of " + oldest
+                    + "; one operation crosses at most " + MINOR_LIMIT);
         }
         List<Version> unused = new ArrayList<>(via);
         List<Version> hops = new ArrayList<>();

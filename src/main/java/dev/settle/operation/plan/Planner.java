@@ -45,8 +45,13 @@ public final class Planner {
         if (spec.upgrade() != null) {
             new UpgradePlanner(spec.upgrade(), planner, view).plan();
         } else if (spec.renewCertificates() != null) {
-            planner.add("01", "renew", planner.controlPlane(), List.of(
-                    Command.Type.BACKUP.with(new Action.Plain()), Command.Type.RENEW.with(spec.renewCertificates())));
+            planner.add(
+                    "01",
+                    "renew",
+                    planner.controlPlane(),
+                    List.of(
+                            Command.Type.BACKUP.with(new Action.Plain()),
+                            Command.Type.RENEW.with(spec.renewCertificates())));
         } else if (spec.custom() != null) {
             planner.custom(spec.custom().workflow());
         }
@@ -61,7 +66,8 @@ public final class Planner {
     List<KubeObject> controlPlane() throws Refusal {
         List<KubeObject> nodes = new ControlPlane(view).nodes();
         if (nodes.isEmpty()) {
-            throw new Refusal("no node has the label node-role.kubernetes.io/control-plane; is this a kubeadm cluster?");
+            throw new Refusal(
+                    "no node has the label node-role.kubernetes.io/control-plane; is this a kubeadm cluster?");
         }
         return nodes;
     }
@@ -89,7 +95,10 @@ public final class Planner {
                     .toList();
             // The Tail of a single node is empty by design, as on a cluster with one control-plane node.
             boolean emptyByDesign = group.nodeFilter() == GroupSpec.NodeFilter.Tail
-                    && view.list(Nodes.ALL).stream().filter(Nodes.matching(group.nodeSelector())).count() == 1;
+                    && view.list(Nodes.ALL).stream()
+                                    .filter(Nodes.matching(group.nodeSelector()))
+                                    .count()
+                            == 1;
             if (nodes.isEmpty() && !emptyByDesign) {
                 throw new Refusal("no node matches workflow[" + i + "] (" + entry.name() + ")");
             }
@@ -107,7 +116,12 @@ public final class Planner {
     }
 
     private void add(
-            String order, String name, List<KubeObject> nodes, GroupSpec group, Map<String, String> annotations, boolean soaks) {
+            String order,
+            String name,
+            List<KubeObject> nodes,
+            GroupSpec group,
+            Map<String, String> annotations,
+            boolean soaks) {
         if (nodes.isEmpty()) {
             return;
         }
@@ -119,13 +133,22 @@ public final class Planner {
         }
         List<Command> commands = new ArrayList<>(group.template().spec().commands());
         if (soaks && spec.soak() != null && !spec.soak().isZero()) {
-            commands.add(Command.Type.WAIT.with(new Action.Wait((int) spec.soak().plusMillis(999).toSeconds(), true)));
+            commands.add(Command.Type.WAIT.with(
+                    new Action.Wait((int) spec.soak().plusMillis(999).toSeconds(), true)));
         }
         int usual = spec.executionMode() == OperationSpec.Mode.DryRun ? HARMLESS_CONCURRENCY : 1;
-        int concurrency = Objects.requireNonNullElse(group.concurrency(), Objects.requireNonNullElse(workers.concurrency(), usual));
-        TaskSpec task = new TaskSpec(null, commands, null, group.template().spec().drain());
+        int concurrency = Objects.requireNonNullElse(
+                group.concurrency(), Objects.requireNonNullElse(workers.concurrency(), usual));
+        TaskSpec task =
+                new TaskSpec(null, commands, null, group.template().spec().drain());
         groups.add(new Plan.Group(
-                order, name, nodeSets.indexOf(nodeSet), nodes.size(), concurrency, topologyKey, annotations,
+                order,
+                name,
+                nodeSets.indexOf(nodeSet),
+                nodes.size(),
+                concurrency,
+                topologyKey,
+                annotations,
                 new GroupSpec.Template(group.template().metadata(), task)));
     }
 }

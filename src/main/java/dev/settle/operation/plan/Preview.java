@@ -47,9 +47,10 @@ public final class Preview {
     public Preview operation(Plan plan) {
         OperationSpec spec = OperationSpec.of(lineage.root());
         if (plan.executionMode() != OperationSpec.Mode.Auto) {
-            lines.add(plan.executionMode() == OperationSpec.Mode.DryRun
-                    ? "dry run: each command below is checked and not carried out"
-                    : "controlled: each command below waits for approval");
+            lines.add(
+                    plan.executionMode() == OperationSpec.Mode.DryRun
+                            ? "dry run: each command below is checked and not carried out"
+                            : "controlled: each command below waits for approval");
         }
         if (spec.upgrade() != null && !plan.groups().isEmpty()) {
             hops(plan, spec.upgrade());
@@ -58,15 +59,21 @@ public final class Preview {
             lines.add(spec.upgrade() == null ? "nothing to do" : "nothing to upgrade");
         } else if (plan.has(Command.Type.BACKUP) && plan.executionMode() != OperationSpec.Mode.DryRun) {
             // The end of the name comes from a UID, which an operation has only once it is stored.
-            lines.addAll(recovery(started() ? lineage.backups() : lineage.backups().replaceFirst("\\w+$", "*")));
+            lines.addAll(
+                    recovery(started() ? lineage.backups() : lineage.backups().replaceFirst("\\w+$", "*")));
         }
         for (Plan.Group group : plan.groups()) {
             boolean done = started()
                     && view.get(Kinds.GROUPS, group.objectName(lineage.root()))
-                            .filter(found -> found.isOwnedBy(lineage.root()) && Life.of(found).completed())
+                            .filter(found -> found.isOwnedBy(lineage.root())
+                                    && Life.of(found).completed())
                             .isPresent();
             if (!done) {
-                group(group.order() + "-" + group.name(), plan.nodes(group), group.concurrency(), group.template().spec());
+                group(
+                        group.order() + "-" + group.name(),
+                        plan.nodes(group),
+                        group.concurrency(),
+                        group.template().spec());
             }
         }
         if (spec.window() != null) {
@@ -82,7 +89,8 @@ public final class Preview {
     public static List<String> recovery(String backups) {
         return List.of(
                 "backups: on each node, in a folder for each stage under " + backups,
-                "to recover over SSH: each command's output is under " + Request.JOURNALS + "; to put the files back, run",
+                "to recover over SSH: each command's output is under " + Request.JOURNALS
+                        + "; to put the files back, run",
                 "  tar -xzf FOLDER/kubernetes.tar.gz -C / && systemctl restart kubelet",
                 "  replaced binaries are in FOLDER too, and a stacked etcd is FOLDER/etcd.db (etcdutl snapshot restore)");
     }
@@ -100,7 +108,8 @@ public final class Preview {
         lines.add("hops: " + hops.stream().map(Version::toString).collect(Collectors.joining(", then ")));
         hops.stream()
                 .limit(hops.size() - 1L)
-                .filter(hop -> hop.patch() == 0 && upgrade.via().stream().map(Version::parse).noneMatch(hop::equals))
+                .filter(hop -> hop.patch() == 0
+                        && upgrade.via().stream().map(Version::parse).noneMatch(hop::equals))
                 .forEach(hop -> lines.add("note: " + hop + " is a first release; name a later patch with --via"));
         view.list(Nodes.ALL).stream()
                 .filter(node -> !Nodes.isLinux(node))
@@ -108,7 +117,9 @@ public final class Preview {
     }
 
     public Preview group(String name, List<String> nodes, int concurrency, TaskSpec task) {
-        List<KubeObject> present = nodes.stream().flatMap(node -> view.get(Nodes.ALL, node).stream()).toList();
+        List<KubeObject> present = nodes.stream()
+                .flatMap(node -> view.get(Nodes.ALL, node).stream())
+                .toList();
         boolean singly = task.disrupts() && present.stream().allMatch(ControlPlaneTurn::isControlPlane);
         String pace = nodes.size() < 2 ? "" : ", " + (singly ? 1 : Math.min(concurrency, nodes.size())) + " at a time";
         lines.add(name + " on " + Words.some(nodes) + pace + ":");
@@ -120,7 +131,8 @@ public final class Preview {
                 number = " ".repeat(number.length());
             }
             if (command.type() == Command.Type.DRAIN) {
-                nodes.forEach(node -> command.as(Action.OnNodes.class).orElse(node)
+                nodes.forEach(node -> command.as(Action.OnNodes.class)
+                        .orElse(node)
                         .forEach(target -> drained.put(target, lineage.drainPolicy(task))));
             }
         }
@@ -136,7 +148,8 @@ public final class Preview {
         }
         new ControlPlane(view).objection(node).ifPresent(obstacles::add);
         NodeLock.blocker(node, lineage.root(), view)
-                .filter(holder -> !holder.startsWith(Kinds.TASK.singular() + "/" + lineage.root().name()))
+                .filter(holder -> !holder.startsWith(
+                        Kinds.TASK.singular() + "/" + lineage.root().name()))
                 .ifPresent(holder -> obstacles.add(node.name() + " is locked by " + holder));
     }
 
@@ -160,8 +173,11 @@ public final class Preview {
         // A Deployment names its ReplicaSets after itself and this label.
         String hash = pod.label("pod-template-hash").map(value -> "-" + value).orElse("");
         return pod.owner()
-                .map(owner -> owner.kind().equals("ReplicaSet") && !hash.isEmpty() && owner.name().endsWith(hash)
-                        ? "Deployment " + pod.namespace() + "/" + owner.name().substring(0, owner.name().length() - hash.length())
+                .map(owner -> owner.kind().equals("ReplicaSet")
+                                && !hash.isEmpty()
+                                && owner.name().endsWith(hash)
+                        ? "Deployment " + pod.namespace() + "/"
+                                + owner.name().substring(0, owner.name().length() - hash.length())
                         : owner.kind() + " " + pod.namespace() + "/" + owner.name())
                 .orElse("namespace " + pod.namespace() + ", with no controller");
     }

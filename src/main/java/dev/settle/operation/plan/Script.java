@@ -22,7 +22,8 @@ public final class Script {
             case BACKUP -> List.of("back up /etc/kubernetes, the kubelet's settings and a stacked etcd");
             case RENEW -> renew(command.as(Action.Renew.class));
             case UPGRADE_APPLY -> apply(command.as(Action.Kubeadm.class));
-            case UPGRADE_NODE -> List.of(Words.typed(command.as(Action.Kubeadm.class).node()));
+            case UPGRADE_NODE ->
+                List.of(Words.typed(command.as(Action.Kubeadm.class).node()));
             case DRAIN -> List.of("cordon and drain " + targets(command));
             case UNCORDON -> List.of("uncordon " + targets(command) + ", if settle cordoned it");
             case KUBEADM -> install(command.as(Action.Release.class), Action.Release.KUBEADM);
@@ -45,10 +46,12 @@ public final class Script {
 
     private static List<String> renew(Action.Renew renew) {
         Integer days = renew.expiringWithinDays();
-        Stream<String> renewals = (renew.everything() ? List.of(Action.Renew.ALL) : renew.commands()).stream()
-                .map(name -> Words.typed(Action.Renew.argv(name))
-                        + (days == null ? "" : " (only what expires within " + Words.count(days, "day") + ")"));
-        return Stream.concat(renewals, Stream.of("restart the static pods that use them, and check the served certificate"))
+        Stream<String> renewals = (renew.everything() ? List.of(Action.Renew.ALL) : renew.commands())
+                .stream()
+                        .map(name -> Words.typed(Action.Renew.argv(name))
+                                + (days == null ? "" : " (only what expires within " + Words.count(days, "day") + ")"));
+        return Stream.concat(
+                        renewals, Stream.of("restart the static pods that use them, and check the served certificate"))
                 .toList();
     }
 
@@ -68,12 +71,16 @@ public final class Script {
         Optional<Version> version = release.toInstall();
         PackageManager packages = release.packageManager();
         if (version.isEmpty()) {
-            return List.of("check that " + programs.get(0) + release.version().map(v -> " " + v).orElse("") + " is in place");
+            return List.of("check that " + programs.get(0)
+                    + release.version().map(v -> " " + v).orElse("") + " is in place");
         } else if (packages != null) {
-            return packages.install(version.get(), programs).stream().map(Words::typed).toList();
+            return packages.install(version.get(), programs).stream()
+                    .map(Words::typed)
+                    .toList();
         }
         return programs.stream()
-                .map(program -> "install " + release.url(version.get(), "ARCH", program) + ", checked against its .sha256")
+                .map(program ->
+                        "install " + release.url(version.get(), "ARCH", program) + ", checked against its .sha256")
                 .toList();
     }
 

@@ -42,21 +42,32 @@ final class UpgradePlanner {
 
     void plan() throws Refusal {
         List<Member> controlPlane = members(planner.controlPlane());
-        List<Member> workers = members(planner.workers().stream().filter(Nodes::isLinux).toList());
-        List<Member> all = Stream.concat(controlPlane.stream(), workers.stream()).toList();
-        List<Version> servers = controlPlane.stream().map(Member::server).sorted().toList();
+        List<Member> workers =
+                members(planner.workers().stream().filter(Nodes::isLinux).toList());
+        List<Member> all =
+                Stream.concat(controlPlane.stream(), workers.stream()).toList();
+        List<Version> servers =
+                controlPlane.stream().map(Member::server).sorted().toList();
         Version oldest = servers.get(0);
         Version newest = servers.get(servers.size() - 1);
         refuseSkew(all, oldest, newest);
 
-        boolean catchUp = all.stream()
-                .anyMatch(member -> member.kubelet().minor() < oldest.minor());
-        List<Version> hops = Hops.between(oldest, newest, catchUp, target, upgrade.via().stream().map(Version::parse).toList());
+        boolean catchUp = all.stream().anyMatch(member -> member.kubelet().minor() < oldest.minor());
+        List<Version> hops = Hops.between(
+                oldest,
+                newest,
+                catchUp,
+                target,
+                upgrade.via().stream().map(Version::parse).toList());
         if (upgrade.local() && hops.size() > 1) {
             throw new Refusal("binaries that are already in place serve one release, and this upgrade needs " + hops);
         }
         List<Action.Release> releases = hops.stream().map(upgrade::release).toList();
-        planner.add("00", "preflight", behind(all, target), List.of(Command.Type.PREFLIGHT.with(new Action.Preflight(releases, true))));
+        planner.add(
+                "00",
+                "preflight",
+                behind(all, target),
+                List.of(Command.Type.PREFLIGHT.with(new Action.Preflight(releases, true))));
         for (Version hop : hops) {
             planner.add(hop + "-00", "backup", behind(all, hop), List.of(Command.Type.BACKUP.with(new Action.Plain())));
             controlPlane(controlPlane, hop);
@@ -106,13 +117,15 @@ final class UpgradePlanner {
         for (Member member : members) {
             Version at = member.kubelet().isBefore(member.server()) ? member.server() : member.kubelet();
             if (target.isBefore(at)) {
-                throw new Refusal(target + " would be a downgrade: " + member.node().name() + " is at " + at);
+                throw new Refusal(
+                        target + " would be a downgrade: " + member.node().name() + " is at " + at);
             } else if (member.kubelet().minor() > newest.minor()) {
                 throw new Refusal("the kubelet of " + member.node().name() + " is at " + member.kubelet()
                         + ", which is newer than the API server's " + newest);
             }
         }
-        Set<String> included = members.stream().map(member -> member.node().name()).collect(Collectors.toSet());
+        Set<String> included =
+                members.stream().map(member -> member.node().name()).collect(Collectors.toSet());
         for (KubeObject node : view.list(Nodes.ALL)) {
             Version server = included.contains(node.name()) ? newest : target;
             Version kubelet = Nodes.version(node).orElse(server);
@@ -127,7 +140,8 @@ final class UpgradePlanner {
         List<Member> members = new ArrayList<>();
         for (KubeObject node : nodes) {
             Optional<Version> kubelet = Nodes.version(node);
-            Optional<Version> server = ControlPlaneTurn.isControlPlane(node) ? new ControlPlane(view).version(node) : kubelet;
+            Optional<Version> server =
+                    ControlPlaneTurn.isControlPlane(node) ? new ControlPlane(view).version(node) : kubelet;
             if (kubelet.isEmpty() || server.isEmpty()) {
                 throw new Refusal("cannot tell which version " + node.name() + " is at");
             }
@@ -137,6 +151,9 @@ final class UpgradePlanner {
     }
 
     private static List<KubeObject> behind(List<Member> members, Version hop) {
-        return members.stream().filter(member -> member.isBehind(hop)).map(Member::node).toList();
+        return members.stream()
+                .filter(member -> member.isBehind(hop))
+                .map(Member::node)
+                .toList();
     }
 }

@@ -41,7 +41,8 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
     /** An agent that is lost is replaced this often. The journal keeps its successor from repeating anything. */
     private static final int RELAUNCHES = 3;
 
-    private static final Set<String> NOT_LOST = Set.of("DeadlineExceeded", "FailedCreate", "Unschedulable", "CannotStart");
+    private static final Set<String> NOT_LOST =
+            Set.of("DeadlineExceeded", "FailedCreate", "Unschedulable", "CannotStart");
     /** The agent's own exit codes end here; above are signals. */
     private static final int LAST_OWN_CODE = 4;
 
@@ -80,7 +81,8 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
 
     State advance(Ledger ledger, int launch) {
         Ref ref = Kind.JOB.ref(view.systemNamespace(), Names.unique(task.name(), journalId(task), launch));
-        Optional<KubeObject> found = view.get(Jobs.in(ref.namespace()), ref.name()).filter(job -> job.isOwnedBy(task));
+        Optional<KubeObject> found =
+                view.get(Jobs.in(ref.namespace()), ref.name()).filter(job -> job.isOwnedBy(task));
         if (found.isEmpty()) {
             return create(ref, ledger);
         }
@@ -106,9 +108,13 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
             return new State.Pending(new Finding.Waiting("Running", "running"));
         }
         Optional<Instant> since = node.condition("Ready").flatMap(KubeObject.Condition::since);
-        return command.type() != Command.Type.EXEC && since.filter(time -> view.hasPassed(time.plus(SILENCE))).isPresent()
-                ? failure(node.name() + " has not been Ready for " + Durations.format(SILENCE) + ", so the command's result is unknown")
-                : new State.Pending(new Finding.Waiting("Running", "running, as far as is known: " + node.name() + " is not Ready"));
+        return command.type() != Command.Type.EXEC
+                        && since.filter(time -> view.hasPassed(time.plus(SILENCE)))
+                                .isPresent()
+                ? failure(node.name() + " has not been Ready for " + Durations.format(SILENCE)
+                        + ", so the command's result is unknown")
+                : new State.Pending(new Finding.Waiting(
+                        "Running", "running, as far as is known: " + node.name() + " is not Ready"));
     }
 
     private State succeeded(KubeObject job, int launch) {
@@ -120,7 +126,8 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
                 return failure("the agent's report was not understood; is its image this version of settle?");
             }
         }
-        Instant ended = job.condition("Complete").flatMap(KubeObject.Condition::since).orElse(job.created());
+        Instant ended =
+                job.condition("Complete").flatMap(KubeObject.Condition::since).orElse(job.created());
         return view.hasPassed(ended.plus(REPORT_PATIENCE))
                 ? lost(launch, "its report was lost")
                 : new State.Pending(new Finding.Waiting("Running", "running"));
@@ -133,7 +140,8 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
         }
         boolean lost = code.isPresent()
                 ? code.getAsInt() > LAST_OWN_CODE
-                : !NOT_LOST.contains(failed.reason()) && (failed.container().isEmpty() || !failed.message().contains("cannot start"));
+                : !NOT_LOST.contains(failed.reason())
+                        && (failed.container().isEmpty() || !failed.message().contains("cannot start"));
         return lost ? lost(launch, failed.explain()) : failure("the agent failed: " + failed.explain());
     }
 
@@ -156,7 +164,8 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
             return failure("the agent's Job was refused: " + refused.get());
         }
         Request request = request(ledger);
-        List<String> secrets = lineage.operation().map(OperationSpec::imagePullSecrets).orElse(List.of());
+        List<String> secrets =
+                lineage.operation().map(OperationSpec::imagePullSecrets).orElse(List.of());
         ObjectNode pod = AgentPod.onNode(node.name(), image.get(), Request.AGENT, request, secrets);
         // A node that is short of disk or memory would otherwise turn the agent away, or evict it half-way.
         pod.put("priorityClassName", "system-node-critical");
@@ -176,12 +185,19 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
         }
         // The groups of one hop share a folder, and no hop overwrites another's.
         String hop = task.label(Kinds.ORDER_LABEL)
-                .map(order -> Version.find(order).map(version -> "before-" + version).orElse(order))
+                .map(order ->
+                        Version.find(order).map(version -> "before-" + version).orElse(order))
                 .filter(Names::isDnsSubdomain)
                 .orElse("01");
         return new Request(
-                journalId(task), node.name(), Nodes.architecture(node), controlPlane, lineage.controls().dryRun(),
-                server.map(Version::toString).orElse(null), lineage.backups() + "/" + hop,
-                ledger.kubeadmSource().orElse(null), command);
+                journalId(task),
+                node.name(),
+                Nodes.architecture(node),
+                controlPlane,
+                lineage.controls().dryRun(),
+                server.map(Version::toString).orElse(null),
+                lineage.backups() + "/" + hop,
+                ledger.kubeadmSource().orElse(null),
+                command);
     }
 }

@@ -63,7 +63,8 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view)
 
     /** What a preflight can tell without the node. */
     Optional<String> objection(Action.Preflight preflight) {
-        List<String> objections = preflight.drainable() ? Tenants.of(node, policy(), view).objections() : List.of();
+        List<String> objections =
+                preflight.drainable() ? Tenants.of(node, policy(), view).objections() : List.of();
         return new ControlPlane(view)
                 .problem(node, Map.of())
                 .or(() -> objections.isEmpty()
@@ -72,27 +73,33 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view)
     }
 
     Finding drain(Action.OnNodes targets, Instant since) {
-        return onEach(targets, target -> NodeLock.blocker(target, task, view)
-                .map(holder -> target.name() + " is locked by " + holder)
-                .or(() -> new ControlPlane(view).objection(target))
-                .<Finding>map(why -> Finding.waitUntil(since, policy().timeoutOrDefault(), "NodeLocked", why, view))
-                .orElseGet(() -> new Drain(target, policy(), view).advance(lineage.root(), since)));
+        return onEach(
+                targets,
+                target -> NodeLock.blocker(target, task, view)
+                        .map(holder -> target.name() + " is locked by " + holder)
+                        .or(() -> new ControlPlane(view).objection(target))
+                        .<Finding>map(
+                                why -> Finding.waitUntil(since, policy().timeoutOrDefault(), "NodeLocked", why, view))
+                        .orElseGet(() -> new Drain(target, policy(), view).advance(lineage.root(), since)));
     }
 
     private Finding uncordon(KubeObject target) {
         // A task that only uncordons is there to end what an earlier operation began.
         boolean ours = Cordons.isBy(target, lineage.root())
-                || (target.annotation(Cordons.KEY).isPresent() && !TaskSpec.of(task).has(Command.Type.DRAIN));
+                || (target.annotation(Cordons.KEY).isPresent()
+                        && !TaskSpec.of(task).has(Command.Type.DRAIN));
         if (ours) {
             return new Finding.Waiting("Uncordoning", "uncordoning " + target.name(), Cordons.uncordon(target));
         }
-        return new Finding.Done(target.name() + (Nodes.isCordoned(target) ? " stays cordoned: someone else did that" : " is schedulable"));
+        return new Finding.Done(target.name()
+                + (Nodes.isCordoned(target) ? " stays cordoned: someone else did that" : " is schedulable"));
     }
 
     private Finding onEach(Action.OnNodes targets, Function<KubeObject, Finding> work) {
         List<String> done = new ArrayList<>();
         for (String name : targets.orElse(node.name())) {
-            Finding finding = view.get(Nodes.ALL, name).map(work).orElseGet(() -> new Finding.Failed("there is no node " + name));
+            Finding finding =
+                    view.get(Nodes.ALL, name).map(work).orElseGet(() -> new Finding.Failed("there is no node " + name));
             if (!(finding instanceof Finding.Done end)) {
                 return finding;
             }
@@ -104,7 +111,10 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view)
     private Finding waitFor(Action.Wait wait, Instant since) {
         Instant from = since;
         if (wait.nodeReady()) {
-            from = node.condition("Ready").flatMap(KubeObject.Condition::since).filter(since::isBefore).orElse(since);
+            from = node.condition("Ready")
+                    .flatMap(KubeObject.Condition::since)
+                    .filter(since::isBefore)
+                    .orElse(since);
             if (!node.is("Ready")) {
                 return Finding.waitUntil(from, READY_PATIENCE, "Soaking", node.name() + " is not Ready", view);
             }

@@ -23,19 +23,25 @@ record Claim(KubeObject task, Optional<KubeObject> node, Controls controls, View
         List<Change> changes = new ArrayList<>();
         if (needsLock() && !NodeLock.isHeld(here, task)) {
             Optional<String> holder = NodeLock.blocker(here, task, view);
-            return Optional.of(holder.map(other -> new Finding.Waiting("NodeLocked", here.name() + " is locked by " + other))
+            return Optional.of(holder.map(
+                            other -> new Finding.Waiting("NodeLocked", here.name() + " is locked by " + other))
                     .orElseGet(() -> new Finding.Waiting(
-                            "Locking", "locking " + here.name(), Change.mark(here, Map.of(), Map.of(NodeLock.KEY, NodeLock.heldBy(task))))));
+                            "Locking",
+                            "locking " + here.name(),
+                            Change.mark(here, Map.of(), Map.of(NodeLock.KEY, NodeLock.heldBy(task))))));
         }
         if (needsTurn() && ControlPlaneTurn.isControlPlane(here)) {
             ControlPlaneTurn turn = new ControlPlaneTurn(task, view);
             Optional<String> holder = turn.blocker();
             if (holder.isPresent()) {
-                return Optional.of(new Finding.Waiting("ControlPlaneBusy", holder.get() + " is at work on the control plane"));
+                return Optional.of(
+                        new Finding.Waiting("ControlPlaneBusy", holder.get() + " is at work on the control plane"));
             }
             changes.addAll(turn.take());
         }
-        return changes.isEmpty() ? Optional.empty() : Optional.of(new Finding.Waiting("Locking", "taking the control plane's turn", changes));
+        return changes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Finding.Waiting("Locking", "taking the control plane's turn", changes));
     }
 
     List<Change> release() {
@@ -50,7 +56,8 @@ record Claim(KubeObject task, Optional<KubeObject> node, Controls controls, View
 
     private boolean needsLock() {
         TaskSpec spec = TaskSpec.of(task);
-        return !controls.dryRun() && (spec.disrupts() || spec.has(Command.Type.WAIT) || spec.has(Command.Type.UNCORDON));
+        return !controls.dryRun()
+                && (spec.disrupts() || spec.has(Command.Type.WAIT) || spec.has(Command.Type.UNCORDON));
     }
 
     private boolean needsTurn() {

@@ -96,7 +96,11 @@ final class Ledger {
 
     void hold(boolean paused, Instant now) {
         // Time spent paused is not held against a deadline.
-        if (life.paused() && !paused && attempt != null && inRange() && command().type() != Command.Type.WAIT) {
+        if (life.paused()
+                && !paused
+                && attempt != null
+                && inRange()
+                && command().type() != Command.Type.WAIT) {
             attempt = new TaskStatus.Attempt(attempt.stage(), now, attempt.launch(), attempt.report());
         }
         life = life.pause(paused);
@@ -110,7 +114,8 @@ final class Ledger {
         }
         if (attempt == null) {
             // Times are stored to the second, and a wait must not come out short.
-            attempt = new TaskStatus.Attempt(TaskStatus.Stage.Started, now.plusMillis(999).truncatedTo(ChronoUnit.SECONDS), 0, null);
+            attempt = new TaskStatus.Attempt(
+                    TaskStatus.Stage.Started, now.plusMillis(999).truncatedTo(ChronoUnit.SECONDS), 0, null);
         }
         return attempt;
     }
@@ -143,7 +148,8 @@ final class Ledger {
     }
 
     void note(TaskStatus.Result result) {
-        results.subList(Math.max(0, Math.min(results.size(), current - 1)), results.size()).clear();
+        results.subList(Math.max(0, Math.min(results.size(), current - 1)), results.size())
+                .clear();
         results.add(new TaskStatus.Result(
                 result.verdict(), Words.head(result.message(), MESSAGE_LIMIT), result.exitCode(), result.output()));
     }
@@ -156,7 +162,10 @@ final class Ledger {
                 ? results.remove(current - 1)
                 : TaskStatus.Result.of(TaskStatus.Verdict.Failed, "");
         if (how == TaskSpec.Recovery.SkipFailedCommand) {
-            advance(new TaskStatus.Result(TaskStatus.Verdict.Skipped, failure.message(), failure.exitCode(), failure.output()), now);
+            advance(
+                    new TaskStatus.Result(
+                            TaskStatus.Verdict.Skipped, failure.message(), failure.exitCode(), failure.output()),
+                    now);
         } else {
             retries++;
             // Asking for a retry is approval enough.
@@ -167,8 +176,20 @@ final class Ledger {
     TaskStatus status() {
         boolean started = life.started();
         return new TaskStatus(
-                life.phase(task), life.startTime(), life.completionTime(), life.paused(), life.errorReason(),
-                life.errorMessage(), started ? current : 0, started ? current + "/" + commands.size() : null, attempt,
-                retries, List.copyOf(results), resources, failedAt, recoveredGeneration, controls.frozenDigest(task, started));
+                life.phase(task),
+                life.startTime(),
+                life.completionTime(),
+                life.paused(),
+                life.errorReason(),
+                life.errorMessage(),
+                started ? current : 0,
+                started ? current + "/" + commands.size() : null,
+                attempt,
+                retries,
+                List.copyOf(results),
+                resources,
+                failedAt,
+                recoveredGeneration,
+                controls.frozenDigest(task, started));
     }
 }

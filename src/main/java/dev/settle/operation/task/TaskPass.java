@@ -62,9 +62,10 @@ public final class TaskPass {
             return step.reporting(status).progress(done, total);
         }
         // A status is not stored while a change is refused, and a deadline must count from the command's start.
-        Step first = step.outcome() instanceof Outcome.Working && !step.changes().isEmpty() && status.attempt() != null
-                ? Step.of(step.outcome())
-                : step;
+        Step first =
+                step.outcome() instanceof Outcome.Working && !step.changes().isEmpty() && status.attempt() != null
+                        ? Step.of(step.outcome())
+                        : step;
         return ledger.life().notingPause(task, first).recording(status).progress(done, total);
     }
 
@@ -82,20 +83,24 @@ public final class TaskPass {
         }
         boolean inFlight = TaskStatus.of(task).inFlight();
         Optional<Outcome> hold = controls.hold()
-                .or(() -> controls.awaitsApproval(task) ? Optional.of(TaskWords.awaitingApproval(task, controls)) : Optional.empty());
+                .or(() -> controls.awaitsApproval(task)
+                        ? Optional.of(TaskWords.awaitingApproval(task, controls))
+                        : Optional.empty());
         ledger.hold(hold.isPresent(), view.now());
         if (!inFlight && controls.stopping()) {
             return stop(Life.ABORTED, TaskWords.command(task, ledger.current()) + " was not carried out: aborted");
         } else if (!inFlight && hold.isPresent()) {
             return Step.of(hold.get());
         }
-        Optional<Finding.Waiting> gate = inFlight ? Optional.empty() : claim.acquire().or(() -> controlPlaneGate(node.get()));
+        Optional<Finding.Waiting> gate =
+                inFlight ? Optional.empty() : claim.acquire().or(() -> controlPlaneGate(node.get()));
         return gate.isPresent() ? waiting(gate.get()) : run(node.get(), ledger.begin(node.get(), view.now()));
     }
 
     /** The status records a recovery first and the spec is cleared second, so a kill between the two loses nothing. */
     public static boolean hasSpentRecoveryMode(KubeObject task) {
-        return TaskSpec.of(task).recoveryMode() != null && task.generation() == TaskStatus.of(task).recoveredGeneration();
+        return TaskSpec.of(task).recoveryMode() != null
+                && task.generation() == TaskStatus.of(task).recoveredGeneration();
     }
 
     public static Change clearRecoveryMode(KubeObject task) {
@@ -117,7 +122,9 @@ public final class TaskPass {
         return switch (attempt.stage()) {
             case Started -> prepare(api, attempt);
             case Launched -> follow(here, attempt);
-            case Verifying -> conclude(new Verification(task, here, view).of(ledger, Objects.requireNonNull(attempt.report()), attempt.since()));
+            case Verifying ->
+                conclude(new Verification(task, here, view)
+                        .of(ledger, Objects.requireNonNull(attempt.report()), attempt.since()));
         };
     }
 
@@ -177,7 +184,9 @@ public final class TaskPass {
     /** A refused write, as to a node that a policy guards, fails the command: it can then be retried like any other. */
     private Step waiting(Finding.Waiting why) {
         return why.changes().stream()
-                .flatMap(change -> change instanceof Change.Patch patch ? view.refusal(patch.target().ref()).stream() : Stream.empty())
+                .flatMap(change -> change instanceof Change.Patch patch
+                        ? view.refusal(patch.target().ref()).stream()
+                        : Stream.empty())
                 .findFirst()
                 .map(refusal -> fail(new Failure(why.message() + " was refused: " + refusal, null, null)))
                 .orElseGet(() -> working(why.reason(), why.message()).doing(why.changes()));
@@ -188,27 +197,28 @@ public final class TaskPass {
     }
 
     private Step succeed(TaskStatus.Result result) {
-        String how = result.verdict() == TaskStatus.Verdict.Succeeded ? "" : " (" + result.verdict().name().toLowerCase(Locale.ROOT) + ")";
+        String how = result.verdict() == TaskStatus.Verdict.Succeeded
+                ? ""
+                : " (" + result.verdict().name().toLowerCase(Locale.ROOT) + ")";
         String message = TaskWords.command(task, ledger.current()) + how + ": " + result.message();
         ledger.advance(result, view.now());
         return movedOn(message).noting("CommandCompleted", message);
     }
 
     private Step movedOn(String message) {
-        return ledger.life().completed()
-                ? ended(completion(task, ledger.status()))
-                : Step.working("Running", message);
+        return ledger.life().completed() ? ended(completion(task, ledger.status())) : Step.working("Running", message);
     }
 
     /** The outcome of a task that is complete. */
     public static Outcome completion(KubeObject task, TaskStatus status) {
-        return status.summary().outcome( TaskSpec.node(task) + " is done");
+        return status.summary().outcome(TaskSpec.node(task) + " is done");
     }
 
     private Step fail(Failure failure) {
         String message = TaskWords.command(task, ledger.current()) + " failed: " + Words.head(failure.message(), 2000)
                 + (failure.output() == null ? "" : "\n" + failure.output());
-        ledger.note(new TaskStatus.Result(TaskStatus.Verdict.Failed, failure.message(), failure.exitCode(), failure.output()));
+        ledger.note(new TaskStatus.Result(
+                TaskStatus.Verdict.Failed, failure.message(), failure.exitCode(), failure.output()));
         return stop("ExecutionError", message).warning("CommandError", message);
     }
 
@@ -234,7 +244,9 @@ public final class TaskPass {
         if (Lineage.isRoot(task)) {
             return stop("NodeNotFound", "there is no node " + name);
         } else if (TaskSpec.of(task).has(Command.Type.UPGRADE_APPLY)) {
-            return stop("NodeNotFound", name + " is gone, and no other node may be upgraded before it; abort, and start again");
+            return stop(
+                    "NodeNotFound",
+                    name + " is gone, and no other node may be upgraded before it; abort, and start again");
         }
         ledger.abandon(TaskStatus.Result.of(TaskStatus.Verdict.NodeGone, name + " was deleted"), view.now());
         return ended(completion(task, ledger.status()));

@@ -32,9 +32,11 @@ record Verification(KubeObject task, KubeObject node, View view) {
                 .or(() -> notRestarted(report))
                 .or(() -> new ControlPlane(view).problem(node, resources))
                 .map(problem -> Finding.waitUntil(since, PATIENCE, "Verifying", problem, view))
-                .orElseGet(() -> new Finding.Done(type == Command.Type.KUBELET
-                        ? node.name() + " is Ready" + version.map(at -> " at " + at).orElse("")
-                        : report.message()));
+                .orElseGet(() -> new Finding.Done(
+                        type == Command.Type.KUBELET
+                                ? node.name() + " is Ready"
+                                        + version.map(at -> " at " + at).orElse("")
+                                : report.message()));
     }
 
     private Optional<String> kubelet(Version wanted) {

@@ -58,7 +58,9 @@ class AgentTest {
 
     private void assertUntouched() throws IOException {
         try (Stream<Path> programs = Files.list(node.path("/usr/bin"))) {
-            assertThat(programs).hasSize(6).allSatisfy(program -> assertThat(program).hasContent("v1.33.4"));
+            assertThat(programs)
+                    .hasSize(6)
+                    .allSatisfy(program -> assertThat(program).hasContent("v1.33.4"));
         }
         assertThat(node.ran).isEmpty();
     }
@@ -82,7 +84,8 @@ class AgentTest {
                 Failure failure = Failure.parse(error.getMessage());
                 assertThat(failure.exitCode()).isEqualTo(3);
                 assertThat(failure.output()).startsWith("€€€€\n").endsWith("the end");
-                assertThat(error.getMessage().getBytes(StandardCharsets.UTF_8).length).isLessThan(4096);
+                assertThat(error.getMessage().getBytes(StandardCharsets.UTF_8).length)
+                        .isLessThan(4096);
             });
         }
         assertThat(node.ran).hasSize(1);
@@ -100,7 +103,8 @@ class AgentTest {
     @Test
     void nothingStartsWhileAnEarlierCommandRuns() {
         node.unitLoaded = true;
-        assertThatThrownBy(() -> node.send("{kubeadmUpgradeNode: {}}")).hasMessageContaining("an earlier command still runs");
+        assertThatThrownBy(() -> node.send("{kubeadmUpgradeNode: {}}"))
+                .hasMessageContaining("an earlier command still runs");
         assertThat(node.ran).isEmpty();
     }
 
@@ -117,7 +121,8 @@ class AgentTest {
                 assertThat(node.send(kubelet()).version()).isEqualTo("v1.34.3");
             }
             assertThat(node.ran).containsExactly("systemctl daemon-reload", "systemctl restart kubelet");
-            assertThat(node.read("/usr/bin/kubelet") + node.read("/usr/bin/kubectl")).isEqualTo("v1.34.3v1.34.3");
+            assertThat(node.read("/usr/bin/kubelet") + node.read("/usr/bin/kubectl"))
+                    .isEqualTo("v1.34.3v1.34.3");
             assertThat(node.read(ScriptedNode.BACKUPS + "/kubelet")).isEqualTo("v1.33.4");
         }
     }
@@ -142,8 +147,10 @@ class AgentTest {
 
     @Test
     void refusesAKubeletThatIsAheadOfTheApiServerOrADowngradeOrNotInPlace() throws IOException {
-        assertThatThrownBy(() -> node.send(kubelet(), false, "v1.33.4")).hasMessageContaining("newer than the API server");
-        assertThatThrownBy(() -> node.send(kubelet().replace("v1.34.3", "v1.33.3"))).hasMessageContaining("downgrade");
+        assertThatThrownBy(() -> node.send(kubelet(), false, "v1.33.4"))
+                .hasMessageContaining("newer than the API server");
+        assertThatThrownBy(() -> node.send(kubelet().replace("v1.34.3", "v1.33.3")))
+                .hasMessageContaining("downgrade");
         assertThatThrownBy(() -> node.send("{upgradeKubeletAndKubeactl: {kubernetesVersion: v1.34.3, local: true}}"))
                 .hasMessage("/usr/bin/kubelet is kubelet v1.33.4, not v1.34.3");
         assertUntouched();
@@ -151,13 +158,15 @@ class AgentTest {
 
     @Test
     void aPreflightFindsAReleaseThatTheMirrorLacks() {
-        assertThatThrownBy(() -> node.send("{preflight: {releases: [" + release().replace("v1.34.3", "v1.34.30") + "]}}"))
+        assertThatThrownBy(
+                        () -> node.send("{preflight: {releases: [" + release().replace("v1.34.3", "v1.34.30") + "]}}"))
                 .hasMessageContaining("v1.34.30/bin/linux/arm64/kubeadm.sha256: the server answered HTTP 404");
     }
 
     @Test
     void aDryRunLeavesNoTrace() throws IOException {
-        for (String command : List.of(kubelet(), "{backup: {}}", "{upgradeKubeadm: " + release() + "}", "{kubeadmUpgradeNode: {}}")) {
+        for (String command :
+                List.of(kubelet(), "{backup: {}}", "{upgradeKubeadm: " + release() + "}", "{kubeadmUpgradeNode: {}}")) {
             node.send(command, true, "v1.33.4");
         }
         assertUntouched();
@@ -184,9 +193,11 @@ class AgentTest {
                 """);
         assertThat(node.send("{backup: {}}").message()).contains("etcd.db");
 
-        assertThat(node.ran.get(1)).endsWith("exec etcd-cp1 -- etcdctl --endpoints=https://127.0.0.1:2379 --cacert=/ca.crt"
-                + " --cert=/s.crt --key=/s.key snapshot save /data/settle-snapshot.db");
+        assertThat(node.ran.get(1))
+                .endsWith("exec etcd-cp1 -- etcdctl --endpoints=https://127.0.0.1:2379 --cacert=/ca.crt"
+                        + " --cert=/s.crt --key=/s.key snapshot save /data/settle-snapshot.db");
         assertThat(node.ran.get(2)).isEqualTo("mv /data/settle-snapshot.db " + ScriptedNode.BACKUPS + "/etcd.db");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(node.path(ScriptedNode.BACKUPS)))).isEqualTo("rwx------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(node.path(ScriptedNode.BACKUPS))))
+                .isEqualTo("rwx------");
     }
 }

@@ -56,7 +56,8 @@ class RenewalTest {
         node.write(PKI + "ca.crt", certificate("lasting"));
         node.write(PKI + "apiserver.crt", certificate("lasting"));
         node.write(PKI + "front-proxy-client.crt", certificate("expiring"));
-        String embedded = Base64.getEncoder().encodeToString(certificate("lasting").getBytes(StandardCharsets.UTF_8));
+        String embedded =
+                Base64.getEncoder().encodeToString(certificate("lasting").getBytes(StandardCharsets.UTF_8));
         node.write("/etc/kubernetes/admin.conf", "users: [{user: {client-certificate-data: " + embedded + "}}]");
         node.write(MANIFEST, API_SERVER);
     }
@@ -75,22 +76,27 @@ class RenewalTest {
 
         assertThat(node.ran).containsExactly("kubeadm certs renew front-proxy-client");
         assertThat(report.restarted()).containsExactly("kube-apiserver");
-        assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER.replace("metadata:\n", "metadata:\n  annotations:\n    settle.dev/restarted-for: id\n"));
+        assertThat(node.read(MANIFEST))
+                .isEqualTo(API_SERVER.replace(
+                        "metadata:\n", "metadata:\n  annotations:\n    settle.dev/restarted-for: id\n"));
     }
 
     @Test
     void theCertificateOfAnExternalEtcdIsLeftAloneAndNamed() throws IOException {
         node.write(PKI + "apiserver-etcd-client.crt", certificate("expiring"));
-        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [apiserver-etcd-client]}}")).hasMessageContaining("signed elsewhere");
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [apiserver-etcd-client]}}"))
+                .hasMessageContaining("signed elsewhere");
 
         kubeadmWrites("front-proxy-client.crt", "lasting");
-        assertThat(node.send("{kubeadmRenewCertificates: {expiringWithinDays: 400}}").message())
+        assertThat(node.send("{kubeadmRenewCertificates: {expiringWithinDays: 400}}")
+                        .message())
                 .endsWith("NOT renewed, being signed elsewhere: apiserver-etcd-client");
     }
 
     @Test
     void freshCertificatesAreLeftAlone() throws IOException {
-        assertThat(node.send("{kubeadmRenewCertificates: {commands: [apiserver, admin.conf], expiringWithinDays: 400}}").message())
+        assertThat(node.send("{kubeadmRenewCertificates: {commands: [apiserver, admin.conf], expiringWithinDays: 400}}")
+                        .message())
                 .isEqualTo("no certificate is due");
         assertThat(node.ran).isEmpty();
         assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER);
@@ -98,7 +104,8 @@ class RenewalTest {
 
     @Test
     void aSuccessOfKubeadmThatChangedNothingIsAFailure() throws IOException {
-        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {}}")).hasMessageContaining("kubeadm left apiserver as it was");
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {}}"))
+                .hasMessageContaining("kubeadm left apiserver as it was");
         assertThat(node.read(MANIFEST)).isEqualTo(API_SERVER);
     }
 
@@ -124,9 +131,11 @@ class RenewalTest {
 
     @Test
     void refusesACertificateThatIsNotThereAndAnExternalAuthority() throws IOException {
-        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [etcd-peer]}}")).hasMessageContaining("no certificate etcd-peer");
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [etcd-peer]}}"))
+                .hasMessageContaining("no certificate etcd-peer");
         Files.delete(node.path(PKI + "ca.key"));
-        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {}}")).hasMessageContaining("external authority");
+        assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {}}"))
+                .hasMessageContaining("external authority");
         assertThat(node.ran).isEmpty();
     }
 }

@@ -58,7 +58,16 @@ final class ScriptedNode implements Host {
     }
 
     Report send(String command, boolean dryRun, String server) throws IOException {
-        Request request = new Request("id", "cp1", "arm64", true, dryRun, server, BACKUPS, null, Json.bind(Fixtures.yaml(command), Command.class));
+        Request request = new Request(
+                "id",
+                "cp1",
+                "arm64",
+                true,
+                dryRun,
+                server,
+                BACKUPS,
+                null,
+                Json.bind(Fixtures.yaml(command), Command.class));
         return Json.bind(Json.parse(new OperationAgent().run(request, this)), Report.class);
     }
 
@@ -84,7 +93,12 @@ final class ScriptedNode implements Host {
         String line = String.join(" ", argv);
         if (argv.get(0).equals("systemd-run")) {
             int start = argv.indexOf("/bin/sh");
-            return underSystemd(argv.get(start + 2), argv.stream().skip(start + 4L).map(word -> word.replace("$$", "$")).toList());
+            return underSystemd(
+                    argv.get(start + 2),
+                    argv.stream()
+                            .skip(start + 4L)
+                            .map(word -> word.replace("$$", "$"))
+                            .toList());
         } else if (line.contains("LoadState")) {
             return new Output(0, unitLoaded ? "LoadState=loaded" : "LoadState=not-found");
         } else if (line.contains("MainPID")) {

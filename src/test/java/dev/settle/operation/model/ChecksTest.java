@@ -34,7 +34,10 @@ class ChecksTest {
             custom: {}, drain: {timeout: 0s}                                      | spec.drain.timeout
             """)
     void refusesAnOperation(String spec, String problem) {
-        assertThat(Checks.of(Fixtures.object(Kinds.OPERATION, "op", spec))).singleElement().asString().contains(problem);
+        assertThat(Checks.of(Fixtures.object(Kinds.OPERATION, "op", spec)))
+                .singleElement()
+                .asString()
+                .contains(problem);
     }
 
     @ParameterizedTest
@@ -67,7 +70,8 @@ class ChecksTest {
 
     @Test
     void refusesWhatIsTooLargeToTravel() {
-        KubeObject task = Fixtures.object(Kinds.TASK, "t", "nodeName: n1, commands: [{exec: {command: [" + "x".repeat(20_000) + "]}}]");
+        KubeObject task = Fixtures.object(
+                Kinds.TASK, "t", "nodeName: n1, commands: [{exec: {command: [" + "x".repeat(20_000) + "]}}]");
         assertThat(Checks.of(task)).singleElement().asString().contains("larger than 16 KiB");
     }
 }

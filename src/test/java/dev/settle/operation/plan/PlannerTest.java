@@ -39,20 +39,41 @@ class PlannerTest {
     }
 
     private static List<String> groups(Plan plan) {
-        return plan.groups().stream().map(group -> group.order() + "-" + group.name() + " " + String.join(",", plan.nodes(group))).toList();
+        return plan.groups().stream()
+                .map(group -> group.order() + "-" + group.name() + " " + String.join(",", plan.nodes(group)))
+                .toList();
     }
 
     @Test
     void upgradesInTheDocumentedOrder() throws Refusal {
-        Plan plan = plan("upgrade: {kubernetesVersion: 1.34.3, upgradeKubeProxyAtLast: true}", cluster("w1=1.33.4 cp2=1.33.4 cp1=1.33.4 cp3=1.33.4"));
+        Plan plan = plan(
+                "upgrade: {kubernetesVersion: 1.34.3, upgradeKubeProxyAtLast: true}",
+                cluster("w1=1.33.4 cp2=1.33.4 cp1=1.33.4 cp3=1.33.4"));
 
-        assertThat(groups(plan)).containsExactly(
-                "00-preflight cp1,cp2,cp3,w1", "v1.34.3-00-backup cp1,cp2,cp3,w1", "v1.34.3-01-upgrade-apply cp1",
-                "v1.34.3-02-upgrade-cp cp2,cp3", "v1.34.3-03-upgrade-kube-proxy cp1", "v1.34.3-04-upgrade-worker w1");
-        assertThat(plan.groups().get(2).template().spec().commands()).extracting(command -> command.type().key())
-                .containsExactly("upgradeKubeadm", "kubeadmUpgradeApply", "kubectlDrain", "upgradeKubeletAndKubeactl", "kubectlUncordon");
-        assertThat(plan.groups().get(5).template().spec().commands()).extracting(command -> command.type().key())
-                .containsExactly("upgradeKubeadm", "kubeadmUpgradeNode", "kubectlDrain", "upgradeKubeletAndKubeactl", "kubectlUncordon");
+        assertThat(groups(plan))
+                .containsExactly(
+                        "00-preflight cp1,cp2,cp3,w1",
+                        "v1.34.3-00-backup cp1,cp2,cp3,w1",
+                        "v1.34.3-01-upgrade-apply cp1",
+                        "v1.34.3-02-upgrade-cp cp2,cp3",
+                        "v1.34.3-03-upgrade-kube-proxy cp1",
+                        "v1.34.3-04-upgrade-worker w1");
+        assertThat(plan.groups().get(2).template().spec().commands())
+                .extracting(command -> command.type().key())
+                .containsExactly(
+                        "upgradeKubeadm",
+                        "kubeadmUpgradeApply",
+                        "kubectlDrain",
+                        "upgradeKubeletAndKubeactl",
+                        "kubectlUncordon");
+        assertThat(plan.groups().get(5).template().spec().commands())
+                .extracting(command -> command.type().key())
+                .containsExactly(
+                        "upgradeKubeadm",
+                        "kubeadmUpgradeNode",
+                        "kubectlDrain",
+                        "upgradeKubeletAndKubeactl",
+                        "kubectlUncordon");
     }
 
     @ParameterizedTest
@@ -70,8 +91,14 @@ class PlannerTest {
             cp1=1.33.4 cp2=1.32.0        | v1.34.3 |         | v1.33.4 v1.34.3
             """)
     void goesOneMinorAtATime(String nodes, String target, String via, String hops) throws Refusal {
-        Plan plan = plan("upgrade: {kubernetesVersion: " + target + ", via: [" + (via == null ? "" : via) + "]}", cluster(nodes));
-        assertThat(plan.groups().stream().flatMap(group -> Version.find(group.order()).stream()).distinct().map(Version::toString).collect(Collectors.joining(" ")))
+        Plan plan = plan(
+                "upgrade: {kubernetesVersion: " + target + ", via: [" + (via == null ? "" : via) + "]}",
+                cluster(nodes));
+        assertThat(plan.groups().stream()
+                        .flatMap(group -> Version.find(group.order()).stream())
+                        .distinct()
+                        .map(Version::toString)
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(hops);
     }
 
@@ -82,7 +109,8 @@ class PlannerTest {
             cp1=1.33.4 cp2=1.33.4/1.34.3    | v1.34.3-01-upgrade-apply cp2; v1.34.3-02-upgrade-cp cp1
             """)
     void plansOnlyWhatIsLeft(String nodes, String left) throws Refusal {
-        assertThat(groups(plan("upgrade: {kubernetesVersion: v1.34.3}", cluster(nodes))).stream().skip(2))
+        assertThat(groups(plan("upgrade: {kubernetesVersion: v1.34.3}", cluster(nodes))).stream()
+                        .skip(2))
                 .containsExactly(left.split("; ", -1));
     }
 
@@ -104,13 +132,16 @@ class PlannerTest {
             cp1=1.33.4 w1=1.33.4 w2=1.30.0 | 'upgrade: {kubernetesVersion: v1.34.3}, workers: {selector: {matchLabels: {name: w1}}}' | w2 is at v1.30.0, more than 3 minors behind v1.34.3
             """)
     void refuses(String nodes, String spec, String why) {
-        assertThatThrownBy(() -> plan(spec, cluster(nodes))).isInstanceOf(Refusal.class).hasMessageContaining(why);
+        assertThatThrownBy(() -> plan(spec, cluster(nodes)))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(why);
     }
 
     @Test
     void aSelectorPicksCanaries() throws Refusal {
         String spec = "upgrade: {kubernetesVersion: v1.34.3}, workers: {selector: {matchLabels: {name: w2}}}";
-        assertThat(plan(spec, cluster("cp1=1.33.4 w1=1.33.4 w2=1.33.4")).allNodes()).containsExactly("cp1", "w2");
+        assertThat(plan(spec, cluster("cp1=1.33.4 w1=1.33.4 w2=1.33.4")).allNodes())
+                .containsExactly("cp1", "w2");
     }
 
     @ParameterizedTest
@@ -127,16 +158,22 @@ class PlannerTest {
     void aPlanThatCouldOutgrowEtcdIsRefused() {
         TableView view = cluster("cp1=1.33.4");
         IntStream.range(0, 2000).forEach(i -> view.with(node("n".repeat(240) + i, "v1.33.4")));
-        assertThatThrownBy(() -> plan("upgrade: {kubernetesVersion: v1.34.3}", view)).hasMessageContaining("larger than 800 KiB");
+        assertThatThrownBy(() -> plan("upgrade: {kubernetesVersion: v1.34.3}", view))
+                .hasMessageContaining("larger than 800 KiB");
     }
 
     @Test
     void thePreviewShowsCommandsWorkloadsAndObstacles() throws Refusal {
         TableView view = cluster("cp1=1.32.1 w1=1.32.1")
-                .with(Fixtures.pod("ml", "web", "w1", "StatefulSet"), Fixtures.budget("ml", "keep", "web", 0), Fixtures.pod("ml", "bare", "w1", ""));
+                .with(
+                        Fixtures.pod("ml", "web", "w1", "StatefulSet"),
+                        Fixtures.budget("ml", "keep", "web", 0),
+                        Fixtures.pod("ml", "bare", "w1", ""));
         String spec = "upgrade: {kubernetesVersion: v1.34.3, releaseURL: 'http://mirror.test/k8s/'}";
 
-        assertThat(new Preview(Fixtures.object(Kinds.OPERATION, "op", spec), view).operation(plan(spec, view)).lines())
+        assertThat(new Preview(Fixtures.object(Kinds.OPERATION, "op", spec), view)
+                        .operation(plan(spec, view))
+                        .lines())
                 .contains(
                         "now: v1.32.1 on cp1, w1",
                         "hops: v1.33.0, then v1.34.3",
