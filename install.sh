@@ -103,6 +103,16 @@ link_runtime() {
     cp -fL "$jdk/lib/security/cacerts" "$new/runtime/lib/security/cacerts"
 }
 
+# Lets picocli into Java 25's start-up cache. See Modernise.java25.
+modernise() {
+    for jar in "$new"/picocli-*.jar; do
+        cp "$jar" "$work/modern.jar"
+        quietly "prepare ${jar##*/}" "$jdk/bin/java" -XX:TieredStopAtLevel=1 -cp "$jar" --source 25 \
+            "$from/lib/settle/Modernise.java25" "$work/modern.jar"
+        mv "$work/modern.jar" "$jar"
+    done
+}
+
 # Rehearses the common commands, with no cluster, and keeps the loaded classes for later starts.
 train() {
     say "Making the start-up cache"
@@ -153,6 +163,8 @@ install() {
     if [ -z "$jdk" ] || ! link_runtime; then
         rm -rf "$new/runtime"
         say "warning: no JDK could make a runtime, so settle will use the Java in JAVA_HOME or on PATH"
+    elif [ "$(major "$jdk")" -eq 25 ]; then
+        modernise
     fi
     mkdir -p "$work/trial/bin" "$work/trial/lib"
     cp "$from/bin/settle" "$work/trial/bin/"

@@ -33,6 +33,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>src/dist/Modernise.java25</source>
+      <outputDirectory>lib/settle</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/settle.jar</source>
       <outputDirectory>lib/settle</outputDirectory>
       <fileMode>0644</fileMode>
