@@ -50,7 +50,7 @@ kind: Webhook
 metadata: {name: chat, namespace: settle-system}
 spec:
   uri: $url/chat
-  events: [end-shim-success, end-operation-success, end-kubebench-success]
+  events: [end-shim-success, end-operation-success, end-benchmark-success]
   payloadTemplate: |
     {{ .Type_ }}
 END
