@@ -12,7 +12,9 @@ final class ApplyCommand extends ClusterCommand {
     @Mixin
     private final FileOptions input = new FileOptions();
 
-    @Option(names = "--rerun", description = "Replace an operation, benchmark or test run of the same name, and run it anew.")
+    @Option(
+            names = "--rerun",
+            description = "Replace an operation, benchmark or test run of the same name, and run it anew.")
     private boolean rerun;
 
     @Mixin
@@ -23,6 +25,9 @@ final class ApplyCommand extends ClusterCommand {
 
     @Override
     protected Exit run(Session session) {
-        return new Run(session, options, output).rerunning(rerun).apply(session.read(input.files)).print(terminal(), output);
+        return new Run(session, options, output)
+                .rerunning(rerun)
+                .apply(session.read(input.files))
+                .print(terminal(), output);
     }
 }

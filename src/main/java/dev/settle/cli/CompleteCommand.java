@@ -33,8 +33,12 @@ final class CompleteCommand extends SettleCommand {
     protected Exit run() {
         List<String> typed = words.isEmpty() ? List.of("") : words;
         List<String> finished = Main.commandFirst(typed.subList(0, typed.size() - 1));
-        CommandSpec root = RootCommand.create(terminal(), finished.isEmpty() ? "" : finished.get(0)).getCommandSpec();
-        new Completer(root, CommandSpec.forAnnotatedObject(new ClusterOptions()), terminal().environment())
+        CommandSpec root = RootCommand.create(terminal(), finished.isEmpty() ? "" : finished.get(0))
+                .getCommandSpec();
+        new Completer(
+                        root,
+                        CommandSpec.forAnnotatedObject(new ClusterOptions()),
+                        terminal().environment())
                 .complete(finished, typed.get(typed.size() - 1))
                 .forEach(terminal()::print);
         return Exit.SETTLED;

@@ -20,7 +20,9 @@ final class Concurrently {
         }
         ExecutorService pool = Executors.newFixedThreadPool(Math.min(AT_ONCE, items.size()));
         try {
-            List<CompletableFuture<R>> answers = items.stream().map(item -> CompletableFuture.supplyAsync(() -> request.apply(item), pool)).toList();
+            List<CompletableFuture<R>> answers = items.stream()
+                    .map(item -> CompletableFuture.supplyAsync(() -> request.apply(item), pool))
+                    .toList();
             return answers.stream().map(CompletableFuture::join).toList();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;

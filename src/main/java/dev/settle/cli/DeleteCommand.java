@@ -27,12 +27,16 @@ final class DeleteCommand extends ClusterCommand {
         List<KubeObject> others = stored(session, new OtherObjects(session, manifests.others()).all());
         // Namespaces go last.
         Collections.reverse(others);
-        return new Run(session, options, output).delete(stored(session, manifests.managed()), others).print(terminal(), output);
+        return new Run(session, options, output)
+                .delete(stored(session, manifests.managed()), others)
+                .print(terminal(), output);
     }
 
     private List<KubeObject> stored(Session session, List<KubeObject> named) {
         List<KubeObject> stored = new ArrayList<>();
-        named.forEach(object -> session.api().get(object.ref()).ifPresentOrElse(stored::add, () -> terminal().say(object + " is not there")));
+        named.forEach(object -> session.api()
+                .get(object.ref())
+                .ifPresentOrElse(stored::add, () -> terminal().say(object + " is not there")));
         return stored;
     }
 }

@@ -1,11 +1,9 @@
 package dev.settle.cli;
 
-import dev.settle.cluster.Ref;
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Definition.Trait;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Requests;
@@ -19,7 +17,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the engine for a command, and tells the user how that ended. */
@@ -53,9 +53,13 @@ final class Driving {
     /** @param removing whether the objects are meant to go; otherwise one that goes has not settled */
     Result drive(List<KubeObject> objects, Caches caches, boolean removing) {
         Ending ending = driveOrFollow(objects, caches, timeLeft(), terminal.interruption());
-        List<Report> reports = ending.reports().stream().map(report -> removing ? report : Report.lost(report)).toList();
+        List<Report> reports = ending.reports().stream()
+                .map(report -> removing ? report : Report.lost(report))
+                .toList();
         session.reports().add(reports);
-        ending.leftOver().forEach(report -> terminal.say(report.ref() + ": " + report.outcome().message()));
+        ending.leftOver()
+                .forEach(report ->
+                        terminal.say(report.ref() + ": " + report.outcome().message()));
         if (ending.cause() == Ending.Cause.FINISHED) {
             return explained(Result.of(reports));
         }
@@ -77,9 +81,11 @@ final class Driving {
         }
     }
 
-    private Ending driveOrFollow(List<KubeObject> objects, Caches caches, Duration limit, CompletableFuture<Void> interrupt) {
+    private Ending driveOrFollow(
+            List<KubeObject> objects, Caches caches, Duration limit, CompletableFuture<Void> interrupt) {
         Rights known = rights();
-        try (caches; Progress progress = new Progress(terminal, bars)) {
+        try (caches;
+                Progress progress = new Progress(terminal, bars)) {
             OneShot run = oneShot(progress, interrupt);
             Optional<String> controller = known.knowsMissing() ? known.controller() : Optional.empty();
             if (controller.isPresent()) {
@@ -87,25 +93,42 @@ final class Driving {
             }
             Ending ending = run.drive(objects, caches, limit, known::requireToDrive);
             boolean forbidden = ending.reports().stream().anyMatch(report -> report.state() == Report.State.FAULT)
-                    && objects.stream().anyMatch(object -> !known.missingToDrive(object).isEmpty());
-            return forbidden ? known.controller().map(leader -> run.follow(objects, leader, limit)).orElse(ending) : ending;
+                    && objects.stream()
+                            .anyMatch(object -> !known.missingToDrive(object).isEmpty());
+            return forbidden
+                    ? known.controller()
+                            .map(leader -> run.follow(objects, leader, limit))
+                            .orElse(ending)
+                    : ending;
         }
     }
 
     private List<Report> cancel(List<KubeObject> objects, List<Report> reports, String why) {
-        Set<Ref> open = reports.stream().filter(report -> !report.isFinal()).map(Report::ref).collect(Collectors.toSet());
-List<KubeObject> running = objects.stream()
-                .filter(object -> Features.reconcilerOf(object.kind()).definition().is(Trait.RUNS_ONCE))
+        Set<Ref> open = reports.stream()
+                .filter(report -> !report.isFinal())
+                .map(Report::ref)
+                .collect(Collectors.toSet());
+        List<KubeObject> running = objects.stream()
+                .filter(object ->
+                        Features.reconcilerOf(object.kind()).definition().is(Trait.RUNS_ONCE))
                 .filter(object -> open.contains(object.ref()))
                 .toList();
         terminal.say(why + "; cancelling (--keep-running would leave the workloads running)");
         try {
-            List<KubeObject> asked = Concurrently.map(running, object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why)));
-            List<Report> after = driveOrFollow(asked, new Caches(session.api(), true), CANCEL_PATIENCE, new CompletableFuture<>()).reports();
+            List<KubeObject> asked = Concurrently.map(
+                    running, object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why)));
+            List<Report> after = driveOrFollow(
+                            asked, new Caches(session.api(), true), CANCEL_PATIENCE, new CompletableFuture<>())
+                    .reports();
             session.reports().add(after);
-            after.stream().filter(report -> !report.isFinal()).forEach(report -> terminal.say(report.ref() + " has not stopped yet: " + report.outcome().message()));
+            after.stream()
+                    .filter(report -> !report.isFinal())
+                    .forEach(report -> terminal.say(report.ref() + " has not stopped yet: "
+                            + report.outcome().message()));
             Map<Ref, Report> later = after.stream().collect(Collectors.toMap(Report::ref, report -> report));
-return reports.stream().map(report -> later.getOrDefault(report.ref(), report)).toList();
+            return reports.stream()
+                    .map(report -> later.getOrDefault(report.ref(), report))
+                    .toList();
         } catch (ApiException e) {
             terminal.say("error: could not cancel, so the workloads may still be running: " + e.getMessage());
             return reports;
@@ -116,15 +139,24 @@ return reports.stream().map(report -> later.getOrDefault(report.ref(), report)).
         for (Report report : result.reports()) {
             Exit exit = Result.exitOf(report);
             if (exit != Exit.SETTLED) {
-                boolean failed = exit == Exit.COULD_NOT_WORK || (report.outcome() instanceof Outcome.Failed && !report.outcome().reason().equals("Cancelled"));
-                terminal.say((failed ? "error: " : "") + report.ref() + ": " + report.outcome().message().replace("\n", "\n  "));
+                boolean failed = exit == Exit.COULD_NOT_WORK
+                        || (report.outcome() instanceof Outcome.Failed
+                                && !report.outcome().reason().equals("Cancelled"));
+                terminal.say((failed ? "error: " : "") + report.ref() + ": "
+                        + report.outcome().message().replace("\n", "\n  "));
             }
         }
         return result;
     }
 
     private OneShot oneShot(Progress progress, CompletableFuture<Void> interrupt) {
-        return new OneShot(session.api(), Features.all(), session.settings(), Leases.identity("one-shot", terminal.environment()), progress, interrupt);
+        return new OneShot(
+                session.api(),
+                Features.all(),
+                session.settings(),
+                Leases.identity("one-shot", terminal.environment()),
+                progress,
+                interrupt);
     }
 
     private Duration timeLeft() {

@@ -11,22 +11,35 @@ import java.util.List;
 /** What {@code kubectl get -o yaml} adds to a manifest. */
 final class Exports {
     private static final List<String> SET_BY_THE_SERVER = List.of(
-            "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
-            "deletionGracePeriodSeconds", "managedFields", "selfLink");
+            "uid",
+            "resourceVersion",
+            "generation",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "deletionGracePeriodSeconds",
+            "managedFields",
+            "selfLink");
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     private Exports() {}
 
     /** Whether its owner would make it again: one of settle's objects, or any controller of another kind's export. */
     static boolean isChild(Document document, ManagedKinds kinds) {
-        boolean foreignExport = isExport(document.json()) && kinds.find(document).isEmpty();
-        return document.json().at("/metadata/ownerReferences").valueStream()
-                .anyMatch(owner -> kinds.has(owner.path("apiVersion").asText(), owner.path("kind").asText())
+        boolean foreignExport =
+                isExport(document.json()) && kinds.find(document).isEmpty();
+        return document.json()
+                .at("/metadata/ownerReferences")
+                .valueStream()
+                .anyMatch(owner -> kinds.has(
+                                owner.path("apiVersion").asText(),
+                                owner.path("kind").asText())
                         || (foreignExport && owner.path("controller").asBoolean()));
     }
 
     static boolean isFinished(KubeObject exported) {
-        return exported.is("Complete") || exported.is("Failed") || exported.at("/status/completionTime").isTextual();
+        return exported.is("Complete")
+                || exported.is("Failed")
+                || exported.at("/status/completionTime").isTextual();
     }
 
     /** A copy without what belonged to the stored object. */
@@ -41,7 +54,10 @@ final class Exports {
                 // An owner's UID from another cluster would get the object deleted as garbage.
                 metadata.remove(List.of("ownerReferences", "finalizers"));
                 if (metadata.path("annotations") instanceof ObjectNode annotations) {
-                    annotations.properties().removeIf(entry -> entry.getKey().equals(LAST_APPLIED) || (managed && isPastRequest(entry.getKey())));
+                    annotations
+                            .properties()
+                            .removeIf(entry ->
+                                    entry.getKey().equals(LAST_APPLIED) || (managed && isPastRequest(entry.getKey())));
                 }
             }
         }

@@ -1,14 +1,14 @@
 package dev.settle.cli;
 
 import dev.settle.cli.completion.CompletionCommand;
+import dev.settle.cli.shim.ShimCommand;
 import dev.settle.cli.webhook.WebhookCommand;
 import dev.settle.cluster.Kind;
 import dev.settle.host.Agent;
 import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Reconciler;
-import dev.settle.webhook.WebhookFeature;
-import dev.settle.cli.shim.ShimCommand;
 import dev.settle.shim.ShimFeature;
+import dev.settle.webhook.WebhookFeature;
 import java.util.ArrayList;
 import java.util.List;
 

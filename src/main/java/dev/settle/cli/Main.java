@@ -26,7 +26,9 @@ public final class Main {
             // Only a signal gets here before the command has ended.
             if (!exit.isDone()) {
                 long patience = terminal.interrupt().send() ? STOP_PATIENCE_SECONDS : 0;
-                Runtime.getRuntime().halt(exit.completeOnTimeout(Exit.UNFINISHED.code(), patience, TimeUnit.SECONDS).join());
+                Runtime.getRuntime()
+                        .halt(exit.completeOnTimeout(Exit.UNFINISHED.code(), patience, TimeUnit.SECONDS)
+                                .join());
             }
         }));
         try {
@@ -42,7 +44,8 @@ public final class Main {
         try {
             CommandLine line = RootCommand.create(terminal, args.isEmpty() ? "" : args.get(0));
             line.setParameterExceptionHandler((error, all) -> badUsage(error, terminal));
-            line.setExecutionExceptionHandler((error, command, parsed) -> explain(error, terminal).code());
+            line.setExecutionExceptionHandler(
+                    (error, command, parsed) -> explain(error, terminal).code());
             return line.execute(args.toArray(String[]::new));
         } finally {
             terminal.out().flush();

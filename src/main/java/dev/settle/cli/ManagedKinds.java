@@ -21,7 +21,9 @@ record ManagedKinds(List<Reconciler> reconcilers) {
     }
 
     boolean has(String apiVersion, String name) {
-        return kinds().stream().anyMatch(kind -> kind.group().equals(group(apiVersion)) && kind.name().equals(name));
+        return kinds().stream()
+                .anyMatch(kind ->
+                        kind.group().equals(group(apiVersion)) && kind.name().equals(name));
     }
 
     /** What is wrong with the apiVersion or kind of a document that {@link #find} does not know. */
@@ -33,19 +35,30 @@ record ManagedKinds(List<Reconciler> reconcilers) {
             Kind kind = definition.kind();
             boolean inFormerGroup = definition.olderVersions().contains(document.apiVersion());
             if ((kind.group().equals(group) || inFormerGroup) && kind.name().equals(document.kind())) {
-                return Optional.of(inFormerGroup || definition.olderVersions().contains(version)
-                        ? new Problem("apiVersion", "settle does not read the older " + kind.name() + " of " + document.apiVersion() + ", whose fields differ; rewrite it as " + kind.apiVersion())
-                        : wrongApiVersion(document, kind.apiVersion()));
+                return Optional.of(
+                        inFormerGroup || definition.olderVersions().contains(version)
+                                ? new Problem(
+                                        "apiVersion",
+                                        "settle does not read the older " + kind.name() + " of " + document.apiVersion()
+                                                + ", whose fields differ; rewrite it as " + kind.apiVersion())
+                                : wrongApiVersion(document, kind.apiVersion()));
             }
         }
-        List<String> inGroup = kinds().stream().filter(kind -> kind.group().equals(group)).map(Kind::name).toList();
+        List<String> inGroup = kinds().stream()
+                .filter(kind -> kind.group().equals(group))
+                .map(Kind::name)
+                .toList();
         return Spelling.nearest(document.kind(), inGroup, SLIP)
-                .map(name -> new Problem("kind", "unknown kind " + Spelling.quote(document.kind()) + "; did you mean \"" + name + "\"?"))
+                .map(name -> new Problem(
+                        "kind", "unknown kind " + Spelling.quote(document.kind()) + "; did you mean \"" + name + "\"?"))
                 .or(() -> wrongGroup(document, !inGroup.isEmpty()));
     }
 
     private Optional<Problem> wrongGroup(Document document, boolean groupIsOurs) {
-        List<String> homes = kinds().stream().filter(kind -> kind.name().equals(document.kind())).map(Kind::apiVersion).toList();
+        List<String> homes = kinds().stream()
+                .filter(kind -> kind.name().equals(document.kind()))
+                .map(Kind::apiVersion)
+                .toList();
         boolean cannotBeAnother = groupIsOurs || !document.apiVersion().contains("/");
         return Spelling.nearest(document.apiVersion(), homes)
                 .or(() -> homes.stream().filter(home -> cannotBeAnother).findFirst())
@@ -53,11 +66,16 @@ record ManagedKinds(List<Reconciler> reconcilers) {
     }
 
     private static Problem wrongApiVersion(Document document, String right) {
-        return new Problem("apiVersion", "there is no " + document.kind() + " in " + Spelling.quote(document.apiVersion()) + "; did you mean \"" + right + "\"?");
+        return new Problem(
+                "apiVersion",
+                "there is no " + document.kind() + " in " + Spelling.quote(document.apiVersion()) + "; did you mean \""
+                        + right + "\"?");
     }
 
     private List<Kind> kinds() {
-        return reconcilers.stream().map(reconciler -> reconciler.definition().kind()).toList();
+        return reconcilers.stream()
+                .map(reconciler -> reconciler.definition().kind())
+                .toList();
     }
 
     private static boolean is(Kind kind, String apiVersion, String name) {

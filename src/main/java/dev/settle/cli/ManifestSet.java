@@ -32,7 +32,8 @@ public final class ManifestSet {
     private final Map<Ref, Document> sources = new HashMap<>();
     private final Set<Ref> finished = new HashSet<>();
 
-    private ManifestSet(List<Document> documents, List<Reconciler> reconcilers, String namespace, boolean namespaceIsExplicit) {
+    private ManifestSet(
+            List<Document> documents, List<Reconciler> reconcilers, String namespace, boolean namespaceIsExplicit) {
         this.kinds = new ManagedKinds(reconcilers);
         this.namespace = namespace;
         this.namespaceIsExplicit = namespaceIsExplicit;
@@ -47,17 +48,28 @@ public final class ManifestSet {
      * @throws BadInputException with a line for each problem
      */
     public static ManifestSet read(
-            List<String> files, InputStream stdin, List<Reconciler> reconcilers, String defaultNamespace, boolean namespaceIsExplicit) {
+            List<String> files,
+            InputStream stdin,
+            List<Reconciler> reconcilers,
+            String defaultNamespace,
+            boolean namespaceIsExplicit) {
         List<Document> documents = Manifests.read(files, stdin);
         if (documents.isEmpty()) {
-            throw new BadInputException("no objects in " + String.join(", ", files.stream().map(file -> file.equals("-") ? "stdin" : file).toList()));
+            throw new BadInputException("no objects in "
+                    + String.join(
+                            ", ",
+                            files.stream()
+                                    .map(file -> file.equals("-") ? "stdin" : file)
+                                    .toList()));
         }
         return new ManifestSet(documents, reconcilers, defaultNamespace, namespaceIsExplicit);
     }
 
     /** @throws BadInputException with a line for each problem */
     public static ManifestSet of(List<KubeObject> madeFromFlags, List<Reconciler> reconcilers) {
-        List<Document> documents = madeFromFlags.stream().map(object -> Document.of(object.json(), object.toString())).toList();
+        List<Document> documents = madeFromFlags.stream()
+                .map(object -> Document.of(object.json(), object.toString()))
+                .toList();
         return new ManifestSet(documents, reconcilers, "default", false);
     }
 
@@ -133,7 +145,8 @@ public final class ManifestSet {
         if (earlier != null) {
             problems.add(new Problem("metadata.name", object + " is also defined at " + earlier.location()));
         }
-        if (definition.is(Definition.Trait.RUNS_ONCE) && Exports.isFinished(new KubeObject(kind, (ObjectNode) document.json()))) {
+        if (definition.is(Definition.Trait.RUNS_ONCE)
+                && Exports.isFinished(new KubeObject(kind, (ObjectNode) document.json()))) {
             finished.add(object.ref());
         }
         managed.add(object);
@@ -143,7 +156,8 @@ public final class ManifestSet {
     private Optional<Problem> otherNamespace(Document document) {
         String own = document.json().at("/metadata/namespace").asText("");
         return namespaceIsExplicit && !own.isEmpty() && !own.equals(namespace)
-                ? Optional.of(new Problem("metadata.namespace", "is " + own + ", but -n says " + namespace + "; drop one of them"))
+                ? Optional.of(new Problem(
+                        "metadata.namespace", "is " + own + ", but -n says " + namespace + "; drop one of them"))
                 : Optional.empty();
     }
 }

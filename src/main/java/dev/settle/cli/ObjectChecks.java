@@ -27,7 +27,11 @@ final class ObjectChecks {
     private static final int MAX_ANNOTATION_BYTES = 256 << 10;
 
     private record Envelope(
-            String apiVersion, String kind, @Nullable JsonNode metadata, @Nullable JsonNode spec, @Nullable JsonNode status) {}
+            String apiVersion,
+            String kind,
+            @Nullable JsonNode metadata,
+            @Nullable JsonNode spec,
+            @Nullable JsonNode status) {}
 
     private record Metadata(
             String name,
@@ -53,12 +57,14 @@ final class ObjectChecks {
         JsonNode json = document.json();
         if (!json.isObject()) {
             return List.of(new Problem("", "not a Kubernetes object: expected a mapping with apiVersion and kind"));
-        } else if (document.kind().equals("Kustomization") && document.apiVersion().startsWith("kustomize.config.k8s.io/")) {
+        } else if (document.kind().equals("Kustomization")
+                && document.apiVersion().startsWith("kustomize.config.k8s.io/")) {
             return List.of(new Problem("", "a kustomization is not an object; pipe kubectl kustomize DIR to -f -"));
         }
         List<String> fields = json.propertyStream().map(Map.Entry::getKey).toList();
         return Stream.of("apiVersion", "kind")
-                .filter(field -> !json.path(field).isTextual() || json.path(field).asText().isEmpty())
+                .filter(field -> !json.path(field).isTextual()
+                        || json.path(field).asText().isEmpty())
                 .map(field -> Spelling.nearest(field, fields)
                         .filter(given -> !given.equals(field))
                         .map(given -> new Problem(given, "unknown field; did you mean \"" + field + "\"?"))
@@ -94,21 +100,31 @@ final class ObjectChecks {
         }
         String namespace = metadata.path("namespace").asText("");
         if (!namespace.isEmpty() && !Names.isDnsLabel(namespace)) {
-            problems.add(new Problem("metadata.namespace", "must be at most 63 lower-case letters, digits and inner dashes"));
+            problems.add(new Problem(
+                    "metadata.namespace", "must be at most 63 lower-case letters, digits and inner dashes"));
         }
         metadata.path("labels").properties().forEach(label -> {
-            if (!Names.isLabelKey(label.getKey()) || !Names.isLabelValue(label.getValue().asText(""))) {
-                problems.add(new Problem("metadata.labels." + label.getKey(),
+            if (!Names.isLabelKey(label.getKey())
+                    || !Names.isLabelValue(label.getValue().asText(""))) {
+                problems.add(new Problem(
+                        "metadata.labels." + label.getKey(),
                         "a label's name and value are each at most 63 letters, digits and inner - _ or ."));
             }
         });
         metadata.path("annotations").fieldNames().forEachRemaining(key -> {
             if (!Names.isLabelKey(key.toLowerCase(Locale.ROOT))) {
-                problems.add(new Problem("metadata.annotations." + key,
-                        "an annotation's name is at most 63 letters, digits and inner - _ or ., after an optional domain/"));
+                problems.add(
+                        new Problem(
+                                "metadata.annotations." + key,
+                                "an annotation's name is at most 63 letters, digits and inner - _ or ., after an optional domain/"));
             }
         });
-        if (metadata.path("annotations").propertyStream().mapToInt(entry -> bytes(entry.getKey() + entry.getValue().asText(""))).sum() > MAX_ANNOTATION_BYTES) {
+        if (metadata.path("annotations")
+                        .propertyStream()
+                        .mapToInt(
+                                entry -> bytes(entry.getKey() + entry.getValue().asText("")))
+                        .sum()
+                > MAX_ANNOTATION_BYTES) {
             problems.add(new Problem("metadata.annotations", "is larger than 256 KiB"));
         }
         return problems;
@@ -121,7 +137,8 @@ final class ObjectChecks {
         }
         List<Problem> problems = new ArrayList<>();
         if (!Names.isDnsSubdomain(object.name())) {
-            problems.add(new Problem("metadata.name", "must be at most 253 lower-case letters, digits and inner dashes or dots"));
+            problems.add(new Problem(
+                    "metadata.name", "must be at most 253 lower-case letters, digits and inner dashes or dots"));
         }
         problems.addAll(reconciler.check(object));
         return problems;

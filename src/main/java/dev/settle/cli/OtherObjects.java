@@ -23,10 +23,16 @@ final class OtherObjects {
     OtherObjects(Session session, List<Document> documents) {
         this.api = session.api();
         for (Document document : documents) {
-            Kind kind = api.discovery().kind(document.apiVersion(), document.kind()).orElseThrow(() -> new BadInputException(
-                    document.location("kind") + ": the cluster does not serve " + document.kind() + " in " + document.apiVersion() + "; install its CRD first"));
+            Kind kind = api.discovery()
+                    .kind(document.apiVersion(), document.kind())
+                    .orElseThrow(() -> new BadInputException(document.location("kind") + ": the cluster does not serve "
+                            + document.kind() + " in " + document.apiVersion() + "; install its CRD first"));
             KubeObject object = new KubeObject(kind, (ObjectNode) document.json());
-            objects.add(new Located(kind.namespaced() && object.namespace().isEmpty() ? object.withMetadata("namespace", session.namespace()) : object, document.location()));
+            objects.add(new Located(
+                    kind.namespaced() && object.namespace().isEmpty()
+                            ? object.withMetadata("namespace", session.namespace())
+                            : object,
+                    document.location()));
         }
         objects.sort(Comparator.comparing(located -> !located.object().kind().equals(Kind.NAMESPACE)));
     }
@@ -37,12 +43,20 @@ final class OtherObjects {
 
     /** Has the server check each one, and says what applying it would do. */
     List<Plan.Entry> rehearse() {
-        return objects.stream().map(located -> {
-            Optional<KubeObject> stored = api.get(located.object().ref());
-            Optional<KubeObject> result = rehearse(located.object(), located.location());
-            boolean same = stored.isPresent() && result.isPresent() && Json.same(stored.get().json(), result.get().json());
-            return Plan.Entry.of(located.object().ref(), stored.isEmpty() ? "create" : same ? "unchanged" : "update", !same, List.of());
-        }).toList();
+        return objects.stream()
+                .map(located -> {
+                    Optional<KubeObject> stored = api.get(located.object().ref());
+                    Optional<KubeObject> result = rehearse(located.object(), located.location());
+                    boolean same = stored.isPresent()
+                            && result.isPresent()
+                            && Json.same(stored.get().json(), result.get().json());
+                    return Plan.Entry.of(
+                            located.object().ref(),
+                            stored.isEmpty() ? "create" : same ? "unchanged" : "update",
+                            !same,
+                            List.of());
+                })
+                .toList();
     }
 
     /** Empty if its namespace is among these objects and does not exist yet, so that the server cannot say. */
@@ -50,7 +64,8 @@ final class OtherObjects {
         try {
             return Optional.of(apply(api, object, location, true));
         } catch (BadInputException e) {
-            boolean inNewNamespace = e.getCause() instanceof ApiException cause && cause.isNotFound()
+            boolean inNewNamespace = e.getCause() instanceof ApiException cause
+                    && cause.isNotFound()
                     && all().stream().anyMatch(other -> other.ref().equals(Kind.NAMESPACE.ref("", object.namespace())));
             if (inNewNamespace) {
                 return Optional.empty();
@@ -60,7 +75,9 @@ final class OtherObjects {
     }
 
     List<KubeObject> apply() {
-        return objects.stream().map(located -> apply(api, located.object(), located.location(), false)).toList();
+        return objects.stream()
+                .map(located -> apply(api, located.object(), located.location(), false))
+                .toList();
     }
 
     /** A refusal of the object itself is bad input, and names where it came from. */

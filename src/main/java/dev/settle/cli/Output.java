@@ -9,13 +9,23 @@ import picocli.CommandLine.Option;
 
 /** {@code -o}, as kubectl has it. */
 public final class Output {
-    @Option(names = {"-o", "--output"}, order = 800, paramLabel = "FORMAT", description = "table (default), wide, json, yaml or name.")
+    @Option(
+            names = {"-o", "--output"},
+            order = 800,
+            paramLabel = "FORMAT",
+            description = "table (default), wide, json, yaml or name.")
     private Format format = Format.TABLE;
 
     @Option(names = "--no-headers", order = 801, description = "Print tables without their first line.")
     private boolean noHeaders;
 
-    public enum Format { TABLE, WIDE, JSON, YAML, NAME }
+    public enum Format {
+        TABLE,
+        WIDE,
+        JSON,
+        YAML,
+        NAME
+    }
 
     public boolean isWide() {
         return format == Format.WIDE;
@@ -28,7 +38,8 @@ public final class Output {
 
     /** Prints objects: in JSON and YAML as a {@code List}, however many there are. */
     public void print(Terminal terminal, List<KubeObject> objects, Supplier<Table> table) {
-        List<String> names = objects.stream().map(object -> nameOf(object.ref())).toList();
+        List<String> names =
+                objects.stream().map(object -> nameOf(object.ref())).toList();
         print(terminal, Json.object("apiVersion", "v1", "kind", "List", "items", objects), names, table);
     }
 
@@ -45,6 +56,7 @@ public final class Output {
 
     /** In a form that kubectl takes back. */
     static String nameOf(Ref ref) {
-        return ref.kind().singular() + (ref.kind().group().isEmpty() ? "" : "." + ref.kind().group()) + "/" + ref.name();
+        return ref.kind().singular()
+                + (ref.kind().group().isEmpty() ? "" : "." + ref.kind().group()) + "/" + ref.name();
     }
 }

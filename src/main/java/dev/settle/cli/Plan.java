@@ -12,9 +12,17 @@ record Plan(String context, boolean changes, List<Entry> items) {
      * @param action what happens to the object itself: create, update, replace, delete or unchanged
      * @param work what its reconciler would do
      */
-    record Entry(String apiVersion, String kind, String namespace, String name, String action, boolean changes, List<String> work) {
+    record Entry(
+            String apiVersion,
+            String kind,
+            String namespace,
+            String name,
+            String action,
+            boolean changes,
+            List<String> work) {
         static Entry of(Ref ref, String action, boolean changes, List<String> work) {
-            return new Entry(ref.kind().apiVersion(), ref.kind().name(), ref.namespace(), ref.name(), action, changes, work);
+            return new Entry(
+                    ref.kind().apiVersion(), ref.kind().name(), ref.namespace(), ref.name(), action, changes, work);
         }
 
         String title() {
@@ -30,7 +38,8 @@ record Plan(String context, boolean changes, List<Entry> items) {
     void print(Consumer<String> lines, int most) {
         List<String> text = new ArrayList<>(List.of("Context: " + context));
         for (Entry item : items) {
-            text.add(item.title() + (item.namespace().isEmpty() ? "" : " in namespace " + item.namespace()) + ": " + item.action());
+            text.add(item.title() + (item.namespace().isEmpty() ? "" : " in namespace " + item.namespace()) + ": "
+                    + item.action());
             item.work().stream().limit(most).forEach(line -> text.add("  " + line));
             if (item.work().size() > most) {
                 text.add("  and " + (item.work().size() - most) + " more; --dry-run shows all");
@@ -44,7 +53,11 @@ record Plan(String context, boolean changes, List<Entry> items) {
             print(terminal::print, Integer.MAX_VALUE);
             terminal.say(changes ? "Nothing was changed." : "No changes.");
         } else {
-            output.print(terminal, this, items.stream().filter(Entry::changes).map(Entry::title).toList(), Table::new);
+            output.print(
+                    terminal,
+                    this,
+                    items.stream().filter(Entry::changes).map(Entry::title).toList(),
+                    Table::new);
         }
     }
 }

@@ -30,14 +30,19 @@ final class Progress implements Observer, AutoCloseable {
     /** @param bars false if the command prints other things meanwhile */
     Progress(Terminal terminal, boolean bars) {
         this.terminal = terminal;
-        this.live = bars && terminal.columns() > 0 && !terminal.environment().getOrDefault("TERM", "").equals("dumb");
+        this.live = bars
+                && terminal.columns() > 0
+                && !terminal.environment().getOrDefault("TERM", "").equals("dumb");
         long period = live ? 100 : 1000;
-        timer.schedule(new TimerTask() {
-            @Override
-            public void run() {
-                refresh();
-            }
-        }, period, period);
+        timer.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        refresh();
+                    }
+                },
+                period,
+                period);
     }
 
     @Override
@@ -49,7 +54,9 @@ final class Progress implements Observer, AutoCloseable {
         }
         active.put(report.ref(), report);
         Report last = shown.get(report.ref());
-        if (!live && (last == null || !last.outcome().reason().equals(report.outcome().reason()))) {
+        if (!live
+                && (last == null
+                        || !last.outcome().reason().equals(report.outcome().reason()))) {
             printLine(report);
         }
     }
@@ -76,7 +83,8 @@ final class Progress implements Observer, AutoCloseable {
             active.values().forEach(this::printLine);
             return;
         }
-        List<String> lines = active.values().stream().limit(MOST_BARS).map(this::barLine).toList();
+        List<String> lines =
+                active.values().stream().limit(MOST_BARS).map(this::barLine).toList();
         erase();
         lines.forEach(terminal.err()::println);
         drawn = lines.size();
@@ -97,14 +105,21 @@ final class Progress implements Observer, AutoCloseable {
         Step.Progress progress = report.progress();
         int filled = progress.total() == 0 ? 0 : (int) Math.min(BAR, (long) BAR * progress.done() / progress.total());
         String bar = progress.total() == 0 ? "" : "█".repeat(filled) + "░".repeat(BAR - filled) + " ";
-        String line = Terminal.clean(report.ref() + " " + bar + firstLine(report)).replace('\t', ' ');
+        String line =
+                Terminal.clean(report.ref() + " " + bar + firstLine(report)).replace('\t', ' ');
         // A line that wraps could not be erased.
-        String fitted = line.length() < terminal.columns() ? line : line.substring(0, Math.max(0, terminal.columns() - 2)) + "…";
+        String fitted = line.length() < terminal.columns()
+                ? line
+                : line.substring(0, Math.max(0, terminal.columns() - 2)) + "…";
         return terminal.hasColour() ? fitted.replaceFirst("█+", "\u001b[32m$0\u001b[0m") : fitted;
     }
 
     private static String firstLine(Report report) {
-        String first = report.outcome().message().lines().findFirst().orElse(report.outcome().reason());
+        String first = report.outcome()
+                .message()
+                .lines()
+                .findFirst()
+                .orElse(report.outcome().reason());
         return report.state() == Report.State.RETRYING ? first + "; trying again" : first;
     }
 

@@ -10,8 +10,10 @@ public final class ReportOptions {
     static final String SUMMARY = "--summary";
 
     @Option(names = JUNIT, order = 750, paramLabel = "FILE", description = "Write the result as JUnit XML.")
-    @Nullable Path junit;
+    @Nullable
+    Path junit;
 
     @Option(names = SUMMARY, order = 751, paramLabel = "FILE", description = "Write the result as Markdown.")
-    @Nullable Path summary;
+    @Nullable
+    Path summary;
 }

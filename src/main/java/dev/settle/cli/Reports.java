@@ -44,7 +44,12 @@ public final class Reports {
                 case FAILED -> Verdict.FAILED;
                 default -> Verdict.UNFINISHED;
             };
-            add(new Case(group(ref.kind().name(), ref.namespace()), ref.toString(), verdict, reason, report.outcome().message()));
+            add(new Case(
+                    group(ref.kind().name(), ref.namespace()),
+                    ref.toString(),
+                    verdict,
+                    reason,
+                    report.outcome().message()));
         }
     }
 
@@ -52,7 +57,9 @@ public final class Reports {
     void add(Plan plan, boolean changesFail) {
         for (Plan.Entry entry : plan.items()) {
             Verdict verdict = !entry.changes() ? Verdict.PASSED : changesFail ? Verdict.FAILED : Verdict.SKIPPED;
-            String message = !entry.changes() ? "no changes" : entry.action().equals("unchanged") ? "has work to do" : "would " + entry.action() + " it";
+            String message = !entry.changes()
+                    ? "no changes"
+                    : entry.action().equals("unchanged") ? "has work to do" : "would " + entry.action() + " it";
             String work = entry.changes() && !entry.work().isEmpty() ? "\n" + String.join("\n", entry.work()) : "";
             add(new Case(group(entry.kind(), entry.namespace()), entry.title(), verdict, "Planned", message + work));
         }
@@ -70,7 +77,8 @@ public final class Reports {
             return work.run();
         }
         // GitHub gives all the commands of a step one file.
-        boolean shared = summary.map(Path::toString).equals(Optional.ofNullable(terminal.environment().get("GITHUB_STEP_SUMMARY")));
+        boolean shared = summary.map(Path::toString)
+                .equals(Optional.ofNullable(terminal.environment().get("GITHUB_STEP_SUMMARY")));
         junit.ifPresent(file -> prepare(file, false));
         summary.ifPresent(file -> prepare(file, shared));
         long start = System.nanoTime();
@@ -84,9 +92,12 @@ public final class Reports {
             error = String.valueOf(e.getMessage());
             throw e;
         } finally {
-            Account account = account(command.qualifiedName(), exit, error, Duration.ofNanos(System.nanoTime() - start));
-            written &= junit.map(file -> finish(file, JUnitXml.of(account), terminal)).orElse(true);
-            written &= summary.map(file -> finish(file, Markdown.of(account), terminal)).orElse(true);
+            Account account =
+                    account(command.qualifiedName(), exit, error, Duration.ofNanos(System.nanoTime() - start));
+            written &= junit.map(file -> finish(file, JUnitXml.of(account), terminal))
+                    .orElse(true);
+            written &= summary.map(file -> finish(file, Markdown.of(account), terminal))
+                    .orElse(true);
         }
         return written || exit != Exit.SETTLED ? exit : Exit.COULD_NOT_WORK;
     }
@@ -94,7 +105,9 @@ public final class Reports {
     /** A report is never all green, or empty, when the exit code says otherwise. */
     private synchronized Account account(String command, Exit exit, String error, Duration took) {
         List<Case> all = new ArrayList<>(cases.values());
-        if (all.isEmpty() || !error.isEmpty() || (exit != Exit.SETTLED && all.stream().noneMatch(Case::isBad))) {
+        if (all.isEmpty()
+                || !error.isEmpty()
+                || (exit != Exit.SETTLED && all.stream().noneMatch(Case::isBad))) {
             Verdict verdict = switch (exit) {
                 case SETTLED -> Verdict.SKIPPED;
                 case FAILED, DIFFERS -> Verdict.FAILED;
@@ -117,7 +130,11 @@ public final class Reports {
             if (folder != null && !Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
             }
-            Files.write(file, new byte[0], StandardOpenOption.CREATE, keep ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
+            Files.write(
+                    file,
+                    new byte[0],
+                    StandardOpenOption.CREATE,
+                    keep ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
         } catch (IOException e) {
             throw new BadInputException("cannot write " + file + ": " + Causes.of(e), e);
         }
@@ -125,7 +142,8 @@ public final class Reports {
 
     private static boolean finish(Path file, String text, Terminal terminal) {
         try {
-            Files.write(file, text.getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.write(
+                    file, text.getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             return true;
         } catch (IOException e) {
             terminal.say("error: cannot write " + file + ": " + Causes.of(e));

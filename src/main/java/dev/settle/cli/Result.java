@@ -15,7 +15,10 @@ public record Result(Exit exit, List<Report> reports) {
     /** The worst of them decides: a failure is known for certain, so it outranks what is unfinished. */
     static Result of(List<Report> reports) {
         List<Exit> exits = reports.stream().map(Result::exitOf).toList();
-        Exit worst = List.of(Exit.COULD_NOT_WORK, Exit.FAILED, Exit.UNFINISHED).stream().filter(exits::contains).findFirst().orElse(Exit.SETTLED);
+        Exit worst = List.of(Exit.COULD_NOT_WORK, Exit.FAILED, Exit.UNFINISHED).stream()
+                .filter(exits::contains)
+                .findFirst()
+                .orElse(Exit.SETTLED);
         return new Result(worst, reports);
     }
 
@@ -27,7 +30,9 @@ public record Result(Exit exit, List<Report> reports) {
             case RETRYING, FAULT -> Exit.COULD_NOT_WORK;
             case RESTING -> {
                 if (outcome instanceof Outcome.Blocked) {
-                    yield List.of(Report.FORBIDDEN, Report.INTERNAL_ERROR).contains(outcome.reason()) ? Exit.COULD_NOT_WORK : Exit.UNFINISHED;
+                    yield List.of(Report.FORBIDDEN, Report.INTERNAL_ERROR).contains(outcome.reason())
+                            ? Exit.COULD_NOT_WORK
+                            : Exit.UNFINISHED;
                 }
                 yield outcome instanceof Outcome.Settled ? Exit.SETTLED : Exit.FAILED;
             }
@@ -44,7 +49,8 @@ public record Result(Exit exit, List<Report> reports) {
         if (!reports.isEmpty()) {
             output.print(terminal, objects(), () -> {
                 Table table = new Table("NAME", "STATE", "MESSAGE");
-                reports.forEach(report -> table.row(report.ref(), stateOf(report), report.outcome().message()));
+                reports.forEach(report -> table.row(
+                        report.ref(), stateOf(report), report.outcome().message()));
                 return table;
             });
         }

@@ -34,8 +34,12 @@ final class Rights {
 
     /** @throws ApiException unless the user may use these verbs on the object, and can drive it or has a controller */
     void requireTo(KubeObject object, String... verbs) {
-        Permission.Scope scope = object.kind().namespaced() ? Permission.Scope.OBJECT_NAMESPACE : Permission.Scope.CLUSTER;
-        refuse(object, "change", access.missing(List.of(Permission.to(scope, object.kind(), verbs)), object.namespace()));
+        Permission.Scope scope =
+                object.kind().namespaced() ? Permission.Scope.OBJECT_NAMESPACE : Permission.Scope.CLUSTER;
+        refuse(
+                object,
+                "change",
+                access.missing(List.of(Permission.to(scope, object.kind(), verbs)), object.namespace()));
         if (!missingToDrive(object).isEmpty() && controller().isEmpty()) {
             requireToDrive(object);
         }
@@ -49,7 +53,8 @@ final class Rights {
     List<String> missingToDrive(KubeObject object) {
         return missing.computeIfAbsent(
                 new Place(object.kind(), object.namespace()),
-                place -> access.missing(Access.toDrive(Features.featureOf(place.kind())), settings.homeOf(object.ref())));
+                place -> access.missing(
+                        Access.toDrive(Features.featureOf(place.kind())), settings.homeOf(object.ref())));
     }
 
     /** The leader of an installed controller, if there is one. */
@@ -66,8 +71,10 @@ final class Rights {
 
     private static void refuse(KubeObject object, String verb, List<String> missing) {
         if (!missing.isEmpty()) {
-            throw new ApiException(403, "to " + verb + " " + object + " you lack the right to: " + String.join("; ", missing)
-                    + ". `settle controller manifests --ci-role` prints a role that has them");
+            throw new ApiException(
+                    403,
+                    "to " + verb + " " + object + " you lack the right to: " + String.join("; ", missing)
+                            + ". `settle controller manifests --ci-role` prints a role that has them");
         }
     }
 }

@@ -41,8 +41,12 @@ final class RootCommand extends CommandGroup {
     /** @param built takes the name of each command that needs its options and subcommands */
     static CommandLine create(Terminal terminal, Predicate<String> built) {
         CommandLine line = new CommandLine(new RootCommand(terminal)).setCommandName(terminal.program());
-        line.getCommandSpec().version("settle " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        for (Class<?> type : Stream.of(CORE, Features.COMMANDS).flatMap(List::stream).toList()) {
+        line.getCommandSpec()
+                .version("settle "
+                        + Objects.requireNonNullElse(
+                                Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        for (Class<?> type :
+                Stream.of(CORE, Features.COMMANDS).flatMap(List::stream).toList()) {
             Command command = type.getAnnotation(Command.class);
             line.addSubcommand(command.name(), built.test(command.name()) ? type : listing(command));
         }

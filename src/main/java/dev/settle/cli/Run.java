@@ -67,7 +67,9 @@ public final class Run {
             if (options.isDryRun()) {
                 return shown(submission.plan());
             }
-            submission.targets().stream().filter(Target::writes).forEach(target -> driving.rights().requireTo(target.wanted(), "create", "patch"));
+            submission.targets().stream()
+                    .filter(Target::writes)
+                    .forEach(target -> driving.rights().requireTo(target.wanted(), "create", "patch"));
             if (!driving.rights().knowsMissing()) {
                 submission.requireAgentImage();
             }
@@ -96,13 +98,23 @@ public final class Run {
     public Result request(List<KubeObject> stored, Map<String, ?> annotations) {
         Crds.ensure(session.api(), Submission.definitionsFor(stored), true);
         if (options.isDryRun()) {
-            List<String> work = annotations.keySet().stream().sorted().map(key -> "change the annotation " + key).toList();
-            return shown(planOf(stored.stream().map(object -> Plan.Entry.of(object.ref(), work.isEmpty() ? "unchanged" : "update", !work.isEmpty(), work)).toList()));
+            List<String> work = annotations.keySet().stream()
+                    .sorted()
+                    .map(key -> "change the annotation " + key)
+                    .toList();
+            return shown(planOf(stored.stream()
+                    .map(object ->
+                            Plan.Entry.of(object.ref(), work.isEmpty() ? "unchanged" : "update", !work.isEmpty(), work))
+                    .toList()));
         }
         if (!annotations.isEmpty()) {
             stored.forEach(object -> driving.rights().requireTo(object, "patch"));
         }
-        return driving.drive(stored.stream().map(object -> annotate(session.api(), pinned(object), annotations)).toList(), false);
+        return driving.drive(
+                stored.stream()
+                        .map(object -> annotate(session.api(), pinned(object), annotations))
+                        .toList(),
+                false);
     }
 
     /** Deletes stored objects, and waits until settle's own among them are cleaned up and gone. */
@@ -116,7 +128,9 @@ public final class Run {
         if (!driving.rights().knowsMissing()) {
             own.forEach(object -> AgentImage.require(Features.reconcilerOf(object.kind()), terminating(object), view));
         }
-        boolean disrupts = own.stream().anyMatch(object -> Features.reconcilerOf(object.kind()).definition().is(Trait.DISRUPTS));
+        boolean disrupts = own.stream()
+                .anyMatch(object ->
+                        Features.reconcilerOf(object.kind()).definition().is(Trait.DISRUPTS));
         if (disrupts && !isAgreed(() -> removalPlan(own, others, view))) {
             return declined();
         }
@@ -161,8 +175,11 @@ public final class Run {
 
     /** An image that is named now replaces the one that the object remembers. */
     private KubeObject pinned(KubeObject object) {
-        return session.settings().agentImage()
-                .filter(image -> object.annotation(Requests.AGENT_IMAGE).filter(old -> !old.equals(image)).isPresent())
+        return session.settings()
+                .agentImage()
+                .filter(image -> object.annotation(Requests.AGENT_IMAGE)
+                        .filter(old -> !old.equals(image))
+                        .isPresent())
                 .map(image -> annotate(session.api(), object, Map.of(Requests.AGENT_IMAGE, image)))
                 .orElse(object);
     }
@@ -170,14 +187,18 @@ public final class Run {
     static KubeObject annotate(Api api, KubeObject object, Map<String, ?> annotations) {
         return annotations.isEmpty()
                 ? object
-                : Retries.of(() -> api.patch(object.ref(), "", Json.object("metadata", Json.object("uid", object.uid(), "annotations", annotations))));
+                : Retries.of(() -> api.patch(
+                        object.ref(),
+                        "",
+                        Json.object("metadata", Json.object("uid", object.uid(), "annotations", annotations))));
     }
 
     private Plan removalPlan(List<KubeObject> own, List<KubeObject> others, View view) {
         List<Plan.Entry> entries = new ArrayList<>();
         for (KubeObject object : own) {
             Reconciler reconciler = Features.reconcilerOf(object.kind());
-            List<String> work = object.finalizers().isEmpty() ? List.of() : reconciler.preview(terminating(object), view);
+            List<String> work =
+                    object.finalizers().isEmpty() ? List.of() : reconciler.preview(terminating(object), view);
             entries.add(Plan.Entry.of(object.ref(), "delete", true, work));
         }
         others.forEach(object -> entries.add(Plan.Entry.of(object.ref(), "delete", true, List.of())));
@@ -213,7 +234,9 @@ public final class Run {
             return true;
         }
         plan.print(terminal::say, PLAN_LINES);
-        return options.isConfirmed() || session.isSandbox() || terminal.confirm("Go ahead on " + plan.context() + "?").orElse(true);
+        return options.isConfirmed()
+                || session.isSandbox()
+                || terminal.confirm("Go ahead on " + plan.context() + "?").orElse(true);
     }
 
     private Result declined() {

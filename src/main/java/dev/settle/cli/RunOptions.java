@@ -8,19 +8,36 @@ import picocli.CommandLine.Option;
 public final class RunOptions {
     private static final Duration NO_LIMIT = Duration.ofDays(36_500);
 
-    @Option(names = "--timeout", order = 700, paramLabel = "TIME", description = "Stop after this long, such as 10m (default: no limit).")
+    @Option(
+            names = "--timeout",
+            order = 700,
+            paramLabel = "TIME",
+            description = "Stop after this long, such as 10m (default: no limit).")
     private Duration timeout = Duration.ZERO;
 
-    @Option(names = "--dry-run", order = 701, arity = "0..1", fallbackValue = "client", paramLabel = "MODE", description = "Print the plan and change nothing. kubectl's client and server are the same here.")
+    @Option(
+            names = "--dry-run",
+            order = 701,
+            arity = "0..1",
+            fallbackValue = "client",
+            paramLabel = "MODE",
+            description = "Print the plan and change nothing. kubectl's client and server are the same here.")
     private DryRun dryRun = DryRun.NONE;
 
-    @Option(names = {"-y", "--yes"}, order = 702, description = "Do not ask before restarting or draining anything.")
+    @Option(
+            names = {"-y", "--yes"},
+            order = 702,
+            description = "Do not ask before restarting or draining anything.")
     private boolean yes;
 
     @Mixin
     final ReportOptions reports = new ReportOptions();
 
-    private enum DryRun { NONE, CLIENT, SERVER }
+    private enum DryRun {
+        NONE,
+        CLIENT,
+        SERVER
+    }
 
     public Duration limit() {
         return timeout.isZero() ? NO_LIMIT : timeout;

@@ -35,7 +35,8 @@ public final class Session implements Closeable {
         if (options.sandbox && (options.context != null || options.kubeconfig != null)) {
             throw new BadInputException("--sandbox names the cluster itself; leave out --context and --kubeconfig");
         }
-        for (String name : List.of(options.systemNamespace, options.namespace == null ? "default" : options.namespace)) {
+        for (String name :
+                List.of(options.systemNamespace, options.namespace == null ? "default" : options.namespace)) {
             if (!Names.isDnsLabel(name)) {
                 throw new BadInputException("\"" + name + "\" is not a valid name for a namespace");
             }
@@ -55,7 +56,12 @@ public final class Session implements Closeable {
         if (api == null) {
             Path kubeconfig = sandbox().map(Sandbox::kubeconfig).orElse(options.kubeconfig);
             api = new Api(Login.connect(new Login.Options(
-                    kubeconfig, options.context, options.namespace, options.as, options.asGroups, terminal.environment())));
+                    kubeconfig,
+                    options.context,
+                    options.namespace,
+                    options.as,
+                    options.asGroups,
+                    terminal.environment())));
         }
         return api;
     }
@@ -78,7 +84,9 @@ public final class Session implements Closeable {
 
     /** From {@code -n}, or else the context. */
     public String namespace() {
-        return explicitNamespace().orElseGet(() -> options.sandbox ? "default" : api().connection().namespace());
+        return explicitNamespace()
+                .orElseGet(
+                        () -> options.sandbox ? "default" : api().connection().namespace());
     }
 
     public Optional<String> explicitNamespace() {
@@ -97,10 +105,13 @@ public final class Session implements Closeable {
     }
 
     public Settings settings() {
-        Optional<String> image = namedAgentImage()
-                .or(() -> Optional.of(Sandbox.AGENT_IMAGE).filter(any -> isSandbox()));
+        Optional<String> image =
+                namedAgentImage().or(() -> Optional.of(Sandbox.AGENT_IMAGE).filter(any -> isSandbox()));
         Settings settings = Settings.of(options.systemNamespace, image);
-        return Optional.ofNullable(terminal.environment().get("SETTLE_LEASE_SECONDS")).map(Session::leaseTime).map(settings::withLeaseTime).orElse(settings);
+        return Optional.ofNullable(terminal.environment().get("SETTLE_LEASE_SECONDS"))
+                .map(Session::leaseTime)
+                .map(settings::withLeaseTime)
+                .orElse(settings);
     }
 
     private static Duration leaseTime(String seconds) {

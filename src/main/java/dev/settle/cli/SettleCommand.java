@@ -10,12 +10,21 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** What every command has. One that needs no cluster extends this directly. */
-@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpAutoWidth = false, optionListHeading = "%nOptions:%n", commandListHeading = "%nCommands:%n")
+@Command(
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpAutoWidth = false,
+        optionListHeading = "%nOptions:%n",
+        commandListHeading = "%nCommands:%n")
 public abstract class SettleCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, order = 999, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 999,
+            description = "Show this help.")
     boolean help;
 
     protected abstract Exit run() throws IOException;

@@ -10,10 +10,16 @@ public final class States {
 
     /** Settled, Working, Blocked or Failed; or Pending, or Terminating. */
     public static String of(KubeObject object) {
-        return object.terminating() ? "Terminating" : Status.current(object).map(outcome -> outcome.getClass().getSimpleName()).orElse("Pending");
+        return object.terminating()
+                ? "Terminating"
+                : Status.current(object)
+                        .map(outcome -> outcome.getClass().getSimpleName())
+                        .orElse("Pending");
     }
 
     public static String why(KubeObject object) {
-        return Status.current(object).map(Outcome::message).orElse("not reconciled as it is now; run apply, or install the controller");
+        return Status.current(object)
+                .map(Outcome::message)
+                .orElse("not reconciled as it is now; run apply, or install the controller");
     }
 }

@@ -23,10 +23,15 @@ import picocli.CommandLine.Option;
         description = "List every managed object, its state and why.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} -A"})
 final class StatusCommand extends ClusterCommand {
-    @Option(names = {"-A", "--all-namespaces"}, description = "List every namespace.")
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "List every namespace.")
     private boolean allNamespaces;
 
-    @Option(names = {"-l", "--selector"}, paramLabel = "SELECTOR", description = "Only objects with these labels.")
+    @Option(
+            names = {"-l", "--selector"},
+            paramLabel = "SELECTOR",
+            description = "Only objects with these labels.")
     private Selector selector = Selector.ALL;
 
     @Mixin
@@ -36,7 +41,11 @@ final class StatusCommand extends ClusterCommand {
     protected Exit run(Session session) {
         List<KubeObject> objects = list(session);
         if (objects.isEmpty() && output.isTable()) {
-            terminal().say("No managed objects found" + (allNamespaces ? "." : " in namespace " + session.namespace() + " or the cluster's scope."));
+            terminal()
+                    .say("No managed objects found"
+                            + (allNamespaces
+                                    ? "."
+                                    : " in namespace " + session.namespace() + " or the cluster's scope."));
         } else {
             output.print(terminal(), objects, () -> table(objects, session.api().now()));
         }
@@ -44,7 +53,8 @@ final class StatusCommand extends ClusterCommand {
     }
 
     private List<KubeObject> list(Session session) {
-        List<Definition> definitions = Features.reconcilers().stream().map(Reconciler::definition).toList();
+        List<Definition> definitions =
+                Features.reconcilers().stream().map(Reconciler::definition).toList();
         List<KubeObject> objects = new ArrayList<>();
         List<String> refusals = new ArrayList<>();
         try (Caches caches = new Caches(session.api(), false)) {
@@ -53,8 +63,12 @@ final class StatusCommand extends ClusterCommand {
             for (Definition definition : definitions) {
                 try {
                     caches.of(sourceOf(definition, session)).read(Slice.ALL).stream()
-                            .filter(object -> output.isWide() || !definition.is(Definition.Trait.PART) || object.owner().isEmpty())
-                            .forEach(object -> objects.add(object.with("apiVersion", object.kind().apiVersion()).with("kind", object.kind().name())));
+                            .filter(object -> output.isWide()
+                                    || !definition.is(Definition.Trait.PART)
+                                    || object.owner().isEmpty())
+                            .forEach(object -> objects.add(
+                                    object.with("apiVersion", object.kind().apiVersion())
+                                            .with("kind", object.kind().name())));
                 } catch (ApiException e) {
                     if (e.isForbidden()) {
                         refusals.add(definition.kind().resource());
@@ -74,7 +88,9 @@ final class StatusCommand extends ClusterCommand {
     }
 
     private Source sourceOf(Definition definition, Session session) {
-        return Source.of(definition.kind()).in(allNamespaces ? "" : session.namespace()).labelled(selector);
+        return Source.of(definition.kind())
+                .in(allNamespaces ? "" : session.namespace())
+                .labelled(selector);
     }
 
     private Table table(List<KubeObject> objects, Instant now) {

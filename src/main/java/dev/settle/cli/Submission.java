@@ -1,16 +1,12 @@
 package dev.settle.cli;
 
-import dev.settle.cluster.Ref;
-import java.util.stream.Collectors;
-import java.util.Objects;
-import java.util.HashMap;
-import java.util.Map;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.Document;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Crds;
 import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Definition.Trait;
@@ -22,9 +18,13 @@ import dev.settle.reconcile.View;
 import dev.settle.reconcile.engine.Settings;
 import dev.settle.reconcile.engine.Snapshot;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A set of manifests on its way into the cluster. Building it reads and checks; only {@link #store} writes. */
 final class Submission {
@@ -46,9 +46,14 @@ final class Submission {
         this.manifests = manifests;
         this.caches = caches;
         this.missingCrds = Crds.ensure(api, definitionsFor(manifests.managed()), true);
-        this.missingNamespace = manifests.managed().stream().anyMatch(object -> !object.kind().namespaced())
-                && SystemNamespace.isMissing(api, settings.systemNamespace());
-        this.view = Snapshot.of(api, caches, settings, missingCrds.stream().map(Definition::kind).toList());
+        this.missingNamespace =
+                manifests.managed().stream().anyMatch(object -> !object.kind().namespaced())
+                        && SystemNamespace.isMissing(api, settings.systemNamespace());
+        this.view = Snapshot.of(
+                api,
+                caches,
+                settings,
+                missingCrds.stream().map(Definition::kind).toList());
         this.others = new OtherObjects(session, manifests.others());
         this.targets = Concurrently.map(manifests.managed(), object -> targetOf(object, rerun));
         this.otherEntries = others.rehearse();
@@ -58,27 +63,37 @@ final class Submission {
     private Target targetOf(KubeObject object, boolean rerun) {
         Optional<KubeObject> stored = isUnborn(object) ? Optional.empty() : api.get(object.ref());
         if (stored.isEmpty() && manifests.wasFinished(object) && !rerun) {
-            throw new BadInputException(locationOf(object) + ": " + object + " was exported after it had finished; pass --rerun to run it again");
+            throw new BadInputException(locationOf(object) + ": " + object
+                    + " was exported after it had finished; pass --rerun to run it again");
         }
         return Target.of(object, stored, settings.agentImage(), rerun);
     }
 
     /** Every kind of the objects' features, but for the same kind in another group. */
     static List<Definition> definitionsFor(List<KubeObject> objects) {
-        return objects.stream().map(KubeObject::kind).distinct()
+        return objects.stream()
+                .map(KubeObject::kind)
+                .distinct()
                 .flatMap(kind -> Features.featureOf(kind).reconcilers().stream()
                         .map(Reconciler::definition)
-                        .filter(other -> other.kind().equals(kind) || !other.kind().name().equals(kind.name())))
+                        .filter(other -> other.kind().equals(kind)
+                                || !other.kind().name().equals(kind.name())))
                 .distinct()
                 .toList();
     }
 
     /** One write is all or nothing by itself; several are first tried without effect, so none is half done. */
     private void rehearse() {
-        List<Target> changed = targets.stream().filter(target -> target.action() != Target.Action.UNCHANGED).toList();
-        if (changed.size() + otherEntries.size() > 1 || changed.stream().anyMatch(target -> target.action() == Target.Action.REPLACE)) {
-            List<KubeObject> served = changed.stream().map(Target::wanted).filter(object -> !isUnborn(object)).toList();
- Concurrently.map(served, object -> others.rehearse(object, locationOf(object)));
+        List<Target> changed = targets.stream()
+                .filter(target -> target.action() != Target.Action.UNCHANGED)
+                .toList();
+        if (changed.size() + otherEntries.size() > 1
+                || changed.stream().anyMatch(target -> target.action() == Target.Action.REPLACE)) {
+            List<KubeObject> served = changed.stream()
+                    .map(Target::wanted)
+                    .filter(object -> !isUnborn(object))
+                    .toList();
+            Concurrently.map(served, object -> others.rehearse(object, locationOf(object)));
         }
     }
 
@@ -87,7 +102,8 @@ final class Submission {
     }
 
     boolean disrupts() {
-        return targets.stream().anyMatch(target -> target.reconciler().definition().is(Trait.DISRUPTS));
+        return targets.stream()
+                .anyMatch(target -> target.reconciler().definition().is(Trait.DISRUPTS));
     }
 
     void requireAgentImage() {
@@ -96,7 +112,8 @@ final class Submission {
 
     Plan plan() {
         List<Plan.Entry> entries = new ArrayList<>();
-        missingCrds.forEach(definition -> entries.add(Plan.Entry.of(Kind.CRD.ref("", definition.kind().resource()), "create", true, List.of())));
+        missingCrds.forEach(definition ->
+                entries.add(Plan.Entry.of(Kind.CRD.ref("", definition.kind().resource()), "create", true, List.of())));
         if (missingNamespace) {
             entries.add(Plan.Entry.of(Kind.NAMESPACE.ref("", settings.systemNamespace()), "create", true, List.of()));
         }
@@ -109,9 +126,11 @@ final class Submission {
         KubeObject foreseen = target.foreseen(view.now());
         // Only settle's own annotations would change: that is no drift.
         boolean same = target.action() == Target.Action.UNCHANGED || target.isBookkeeping();
-        boolean changes = !same || target.retries() || hasWork(target.reconciler().reconcile(foreseen, view));
+        boolean changes =
+                !same || target.retries() || hasWork(target.reconciler().reconcile(foreseen, view));
         String action = same ? "unchanged" : target.action().name().toLowerCase(Locale.ROOT);
-        return Plan.Entry.of(foreseen.ref(), action, changes, target.reconciler().preview(foreseen, view));
+        return Plan.Entry.of(
+                foreseen.ref(), action, changes, target.reconciler().preview(foreseen, view));
     }
 
     private static boolean hasWork(Step step) {
@@ -130,11 +149,18 @@ final class Submission {
             others.apply().forEach(caches::wrote);
         }
         // What a run refers to must be there when a controller first sees the run. Runs keep their order.
-        Map<Boolean, List<Target>> byRun = targets.stream().collect(Collectors.partitioningBy(target -> target.reconciler().definition().is(Trait.RUNS_ONCE)));
+        Map<Boolean, List<Target>> byRun = targets.stream()
+                .collect(Collectors.partitioningBy(
+                        target -> target.reconciler().definition().is(Trait.RUNS_ONCE)));
         Map<Ref, KubeObject> stored = new HashMap<>();
-        Concurrently.map(byRun.getOrDefault(false, List.of()), this::store).forEach(object -> stored.put(object.ref(), object));
-        byRun.getOrDefault(true, List.of()).stream().map(this::store).forEach(object -> stored.put(object.ref(), object));
-        return targets.stream().map(target -> Objects.requireNonNull(stored.get(target.wanted().ref()))).toList();
+        Concurrently.map(byRun.getOrDefault(false, List.of()), this::store)
+                .forEach(object -> stored.put(object.ref(), object));
+        byRun.getOrDefault(true, List.of()).stream()
+                .map(this::store)
+                .forEach(object -> stored.put(object.ref(), object));
+        return targets.stream()
+                .map(target -> Objects.requireNonNull(stored.get(target.wanted().ref())))
+                .toList();
     }
 
     private KubeObject store(Target target) {

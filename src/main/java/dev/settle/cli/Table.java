@@ -22,7 +22,10 @@ public final class Table {
 
     /** Only the first line of each cell is shown. */
     public Table row(Object... cells) {
-        rows.add(Stream.of(cells).map(cell -> Terminal.clean(cell.toString().lines().findFirst().orElse("")).replace('\t', ' ')).toList());
+        rows.add(Stream.of(cells)
+                .map(cell -> Terminal.clean(cell.toString().lines().findFirst().orElse(""))
+                        .replace('\t', ' '))
+                .toList());
         return this;
     }
 
@@ -45,7 +48,8 @@ public final class Table {
         for (List<String> row : rows.subList(headers ? 0 : 1, rows.size())) {
             StringBuilder line = new StringBuilder();
             for (int i = 0; i < row.size(); i++) {
-                line.append(row.get(i)).append(" ".repeat(widths[i] + GAP - row.get(i).length()));
+                line.append(row.get(i))
+                        .append(" ".repeat(widths[i] + GAP - row.get(i).length()));
             }
             text.append(line.toString().stripTrailing()).append('\n');
         }

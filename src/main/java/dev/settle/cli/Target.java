@@ -25,12 +25,18 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
     /** Tells that a file has not changed since it was applied, even if it only lost a label. */
     private static final String APPLIED = Requests.PREFIX + "applied";
 
-    enum Action { CREATE, UPDATE, REPLACE, UNCHANGED }
+    enum Action {
+        CREATE,
+        UPDATE,
+        REPLACE,
+        UNCHANGED
+    }
 
     /** @throws BadInputException if the change would let an old run answer for a new spec */
     static Target of(KubeObject given, Optional<KubeObject> stored, Optional<String> agentImage, boolean rerun) {
         Reconciler reconciler = Features.reconcilerOf(given.kind());
-        KubeObject wanted = pinned(given, reconciler, agentImage.or(() -> stored.flatMap(old -> old.annotation(Requests.AGENT_IMAGE))));
+        KubeObject wanted = pinned(
+                given, reconciler, agentImage.or(() -> stored.flatMap(old -> old.annotation(Requests.AGENT_IMAGE))));
         wanted = wanted.withAnnotations(Map.of(APPLIED, Names.digest(wanted)));
         if (stored.isEmpty()) {
             return new Target(reconciler, wanted, stored, Action.CREATE, false);
@@ -41,13 +47,25 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
             return new Target(reconciler, wanted, stored, Action.REPLACE, false);
         }
         boolean unchanged = contains(old.json(), wanted.json());
-        if (once && !unchanged && !Json.same(old.at("/spec"), wanted.at("/spec")) && Status.last(old).isPresent() && !reconciler.canAbsorb(old, wanted)) {
+        if (once
+                && !unchanged
+                && !Json.same(old.at("/spec"), wanted.at("/spec"))
+                && Status.last(old).isPresent()
+                && !reconciler.canAbsorb(old, wanted)) {
             String state = Status.last(old).filter(Status::isOver).isPresent() ? "has finished" : "has started";
-            throw new BadInputException(given + " " + state + " with another spec; pass --rerun to replace it and run this one, or give it a new name");
+            throw new BadInputException(given + " " + state
+                    + " with another spec; pass --rerun to replace it and run this one, or give it a new name");
         }
         // Another controller's results were for the old spec, so they must not be adopted for the new one.
-        boolean inheritedAndChanged = reconciler.definition().is(Trait.RETRIED_BY_APPLY) && Status.last(old).isEmpty() && !contains(old.at("/spec"), wanted.at("/spec"));
-        return new Target(reconciler, wanted, stored, unchanged ? Action.UNCHANGED : Action.UPDATE, isRetriedByApply(old) || inheritedAndChanged);
+        boolean inheritedAndChanged = reconciler.definition().is(Trait.RETRIED_BY_APPLY)
+                && Status.last(old).isEmpty()
+                && !contains(old.at("/spec"), wanted.at("/spec"));
+        return new Target(
+                reconciler,
+                wanted,
+                stored,
+                unchanged ? Action.UNCHANGED : Action.UPDATE,
+                isRetriedByApply(old) || inheritedAndChanged);
     }
 
     static boolean isRetriedByApply(KubeObject stored) {
@@ -57,7 +75,8 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
 
     /** Whoever carries the work on must use the same image. */
     private static KubeObject pinned(KubeObject given, Reconciler reconciler, Optional<String> image) {
-        return image.filter(any -> reconciler.definition().is(Trait.ANNOUNCED) && given.annotation(Requests.AGENT_IMAGE).isEmpty())
+        return image.filter(any -> reconciler.definition().is(Trait.ANNOUNCED)
+                        && given.annotation(Requests.AGENT_IMAGE).isEmpty())
                 .map(name -> given.withAnnotations(Map.of(Requests.AGENT_IMAGE, name)))
                 .orElse(given);
     }
@@ -67,7 +86,8 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
         if (part.isObject()) {
             return part.properties().stream().allMatch(field -> contains(whole.path(field.getKey()), field.getValue()));
         }
-        return Json.same(whole, part) || (whole.isMissingNode() && (part.isNull() || (part.isArray() && part.isEmpty())));
+        return Json.same(whole, part)
+                || (whole.isMissingNode() && (part.isNull() || (part.isArray() && part.isEmpty())));
     }
 
     /** Whether an update would change nothing but settle's own annotations. */
@@ -76,7 +96,9 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
         annotations.keySet().removeAll(List.of(APPLIED, Requests.AGENT_IMAGE));
         return action == Action.UPDATE
                 && Json.same(stored.orElseThrow().at("/spec"), wanted.at("/spec"))
-                && contains(stored.orElseThrow().json(), wanted.withMetadata("annotations", annotations).json());
+                && contains(
+                        stored.orElseThrow().json(),
+                        wanted.withMetadata("annotations", annotations).json());
     }
 
     boolean writes() {
@@ -91,13 +113,17 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
     /** What the reconciler would be given. */
     KubeObject foreseen(Instant now) {
         return switch (action) {
-            case CREATE, REPLACE -> wanted.withMetadata("uid", "planned").withMetadata("generation", 1).withMetadata("creationTimestamp", now);
+            case CREATE, REPLACE ->
+                wanted.withMetadata("uid", "planned")
+                        .withMetadata("generation", 1)
+                        .withMetadata("creationTimestamp", now);
             case UNCHANGED -> stored.orElseThrow().withAnnotations(retryRequest());
-            case UPDATE -> stored.orElseThrow()
-                    .with("spec", wanted.at("/spec"))
-                    .withLabels(wanted.labels())
-                    .withAnnotations(wanted.annotations())
-                    .withAnnotations(retryRequest());
+            case UPDATE ->
+                stored.orElseThrow()
+                        .with("spec", wanted.at("/spec"))
+                        .withLabels(wanted.labels())
+                        .withAnnotations(wanted.annotations())
+                        .withAnnotations(retryRequest());
         };
     }
 }

@@ -71,7 +71,8 @@ public record Terminal(
 
     /** The answer to a yes-or-no question; empty if there is nobody to ask. */
     public Optional<Boolean> confirm(String question) {
-        return keyboard.apply(clean(question) + " [y/N] ").map(answer -> answer.strip().matches("(?i)y(es)?"));
+        return keyboard.apply(clean(question) + " [y/N] ")
+                .map(answer -> answer.strip().matches("(?i)y(es)?"));
     }
 
     public CompletableFuture<Void> interruption() {

@@ -57,7 +57,8 @@ public final class Api implements AutoCloseable {
 
     /** A document that is not an object, such as {@code /version}. */
     public JsonNode getJson(String path) {
-        return transport.send("GET", connection.server().newBuilder().addPathSegments(path.substring(1)), JSON, null, Fields.ALL);
+        return transport.send(
+                "GET", connection.server().newBuilder().addPathSegments(path.substring(1)), JSON, null, Fields.ALL);
     }
 
     public List<KubeObject> list(Source source) {
@@ -85,7 +86,8 @@ public final class Api implements AutoCloseable {
         for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
             if (in.nextToken() == JsonToken.START_ARRAY && name.equals("items")) {
                 while (in.nextToken() == JsonToken.START_OBJECT) {
-                    each.accept(new KubeObject(source.kind(), (ObjectNode) source.fields().read(in)));
+                    each.accept(new KubeObject(
+                            source.kind(), (ObjectNode) source.fields().read(in)));
                 }
             } else if (name.equals("metadata")) {
                 metadata = Fields.ALL.read(in);
@@ -117,7 +119,9 @@ public final class Api implements AutoCloseable {
     }
 
     private KubeObject create(KubeObject object, String validation) {
-        HttpUrl.Builder url = url(object.kind(), object.namespace()).addQueryParameter("fieldManager", "settle").addQueryParameter("fieldValidation", validation);
+        HttpUrl.Builder url = url(object.kind(), object.namespace())
+                .addQueryParameter("fieldManager", "settle")
+                .addQueryParameter("fieldValidation", validation);
         return object(object.kind(), "POST", url, JSON, object.json());
     }
 
@@ -156,16 +160,19 @@ public final class Api implements AutoCloseable {
     public Optional<KubeObject> delete(KubeObject object, boolean ifUnchanged) {
         ObjectNode options = Json.object(
                 "propagationPolicy", "Background",
-                "preconditions", Json.object("uid", object.uid(), "resourceVersion", ifUnchanged ? object.resourceVersion() : null));
+                "preconditions",
+                Json.object("uid", object.uid(), "resourceVersion", ifUnchanged ? object.resourceVersion() : null));
         KubeObject answer = object(object.kind(), "DELETE", url(object.ref(), ""), JSON, options);
-        boolean stays = !answer.finalizers().isEmpty() || answer.at("/metadata/deletionGracePeriodSeconds").asLong() > 0;
+        boolean stays = !answer.finalizers().isEmpty()
+                || answer.at("/metadata/deletionGracePeriodSeconds").asLong() > 0;
         return answer.terminating() && stays ? Optional.of(answer) : Optional.empty();
     }
 
     /** Evicts this very pod. A disruption budget refuses with 429. */
     public void evict(KubeObject pod) {
         ObjectNode eviction = Json.object(
-                "apiVersion", "policy/v1", "kind", "Eviction",
+                "apiVersion", "policy/v1",
+                "kind", "Eviction",
                 "metadata", Json.object("name", pod.name(), "namespace", pod.namespace()),
                 "deleteOptions", Json.object("preconditions", Json.object("uid", pod.uid())));
         transport.send("POST", url(pod.ref(), "eviction"), JSON, eviction, Fields.ALL);
@@ -198,7 +205,8 @@ public final class Api implements AutoCloseable {
     private HttpUrl.Builder url(Ref ref, String subresource) {
         // Such a name would address the collection instead of one object.
         if (List.of("", ".", "..").contains(ref.name())) {
-            throw new BadInputException("\"" + ref.name() + "\" is not the name of a " + ref.kind().name());
+            throw new BadInputException(
+                    "\"" + ref.name() + "\" is not the name of a " + ref.kind().name());
         }
         HttpUrl.Builder url = url(ref.kind(), ref.namespace()).addPathSegment(ref.name());
         return subresource.isEmpty() ? url : url.addPathSegment(subresource);

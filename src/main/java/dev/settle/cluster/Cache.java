@@ -105,8 +105,9 @@ public final class Cache implements AutoCloseable {
     }
 
     private void touched(KubeObject object) {
-        watchers.forEach((index, byValue) -> byValue.getOrDefault(Slice.of(index, object).value(), Set.of())
-                .forEach(watcher -> watcher.changed(object.ref())));
+        watchers.forEach(
+                (index, byValue) -> byValue.getOrDefault(Slice.of(index, object).value(), Set.of())
+                        .forEach(watcher -> watcher.changed(object.ref())));
     }
 
     private void run(boolean follow) {
@@ -122,9 +123,10 @@ public final class Cache implements AutoCloseable {
                     pause = Backoff.RECONNECT.first();
                 }
             } catch (RuntimeException e) {
-                pause = failed(e instanceof ApiException known
-                        ? known
-                        : new ApiException(0, "cannot read " + source + ": " + e, Duration.ZERO, e));
+                pause = failed(
+                        e instanceof ApiException known
+                                ? known
+                                : new ApiException(0, "cannot read " + source + ": " + e, Duration.ZERO, e));
             }
         }
     }
@@ -188,7 +190,8 @@ public final class Cache implements AutoCloseable {
         problem = now;
         notifyAll();
         if (changed) {
-            watchers.values().forEach(byValue -> byValue.values().forEach(set -> set.forEach(watcher -> watcher.changed(null))));
+            watchers.values()
+                    .forEach(byValue -> byValue.values().forEach(set -> set.forEach(watcher -> watcher.changed(null))));
         }
     }
 

@@ -48,7 +48,8 @@ public final class Caches implements AutoCloseable {
     /** Reads an object directly, because a cache may be behind on it. */
     public Optional<KubeObject> refresh(KubeObject known) {
         Optional<KubeObject> now = api.get(known.ref());
-        if (!known.uid().isEmpty() && now.filter(found -> found.uid().equals(known.uid())).isEmpty()) {
+        if (!known.uid().isEmpty()
+                && now.filter(found -> found.uid().equals(known.uid())).isEmpty()) {
             deleted(known);
         }
         now.ifPresent(this::wrote);
@@ -68,7 +69,10 @@ public final class Caches implements AutoCloseable {
     }
 
     private synchronized List<Cache> covering(Ref ref) {
-        return caches.entrySet().stream().filter(entry -> entry.getKey().covers(ref)).map(Map.Entry::getValue).toList();
+        return caches.entrySet().stream()
+                .filter(entry -> entry.getKey().covers(ref))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     @Override

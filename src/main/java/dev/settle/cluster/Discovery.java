@@ -31,10 +31,15 @@ public final class Discovery {
         }
         int slash = apiVersion.indexOf('/');
         return Json.items(document("/" + root(apiVersion)).path("resources")).stream()
-                .filter(served -> served.path("kind").asText().equals(name) && !served.path("name").asText().contains("/"))
+                .filter(served -> served.path("kind").asText().equals(name)
+                        && !served.path("name").asText().contains("/"))
                 .findFirst()
-                .map(served -> new Kind(apiVersion.substring(0, Math.max(slash, 0)), apiVersion.substring(slash + 1), name,
-                        served.path("name").asText(), served.path("namespaced").asBoolean()));
+                .map(served -> new Kind(
+                        apiVersion.substring(0, Math.max(slash, 0)),
+                        apiVersion.substring(slash + 1),
+                        name,
+                        served.path("name").asText(),
+                        served.path("namespaced").asBoolean()));
     }
 
     /** A group's kind, at the version that the server likes best. */

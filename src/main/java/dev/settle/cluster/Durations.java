@@ -11,8 +11,13 @@ import java.util.regex.Pattern;
 public final class Durations {
     private static final Pattern PART = Pattern.compile("\\G(\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h)");
     private static final Map<String, Long> NANOS = Map.of(
-            "ns", 1L, "us", 1_000L, "µs", 1_000L, "ms", 1_000_000L, "s", 1_000_000_000L, "m", 60_000_000_000L, "h",
-            3_600_000_000_000L);
+            "ns", 1L,
+            "us", 1_000L,
+            "µs", 1_000L,
+            "ms", 1_000_000L,
+            "s", 1_000_000_000L,
+            "m", 60_000_000_000L,
+            "h", 3_600_000_000_000L);
 
     private Durations() {}
 
@@ -44,7 +49,8 @@ public final class Durations {
         }
         long millis = duration.toMillis() % 60_000;
         if (millis > 0 || text.isEmpty()) {
-            text.append(BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString()).append('s');
+            text.append(BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString())
+                    .append('s');
         }
         return text.toString();
     }

@@ -20,8 +20,17 @@ public final class Fields {
     private static final Fields WHOLE = new Fields(true);
     private static final Fields NOTHING = new Fields(false);
     private static final List<String> METADATA = List.of(
-            "name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
-            "labels", "annotations", "ownerReferences", "finalizers");
+            "name",
+            "namespace",
+            "uid",
+            "resourceVersion",
+            "generation",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "labels",
+            "annotations",
+            "ownerReferences",
+            "finalizers");
 
     /** Everything but {@code managedFields}. */
     public static final Fields ALL = all();
@@ -57,7 +66,8 @@ public final class Fields {
         if (dot < 0) {
             named.put(path, WHOLE);
         } else if (named.get(path.substring(0, dot)) != WHOLE) {
-            named.computeIfAbsent(path.substring(0, dot), name -> new Fields(false)).keep(path.substring(dot + 1));
+            named.computeIfAbsent(path.substring(0, dot), name -> new Fields(false))
+                    .keep(path.substring(dot + 1));
         }
     }
 

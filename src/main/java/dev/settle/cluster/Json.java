@@ -132,12 +132,15 @@ public final class Json {
     /** An object of strings, such as labels; empty if it is absent. */
     public static Map<String, String> strings(JsonNode object) {
         Map<String, String> strings = new LinkedHashMap<>();
-        object.properties().forEach(field -> strings.put(field.getKey(), field.getValue().asText()));
+        object.properties()
+                .forEach(field -> strings.put(field.getKey(), field.getValue().asText()));
         return Collections.unmodifiableMap(strings);
     }
 
     public static Optional<Instant> time(JsonNode text) {
-        return Optional.ofNullable(text.textValue()).filter(time -> !time.isEmpty()).map(Instant::parse);
+        return Optional.ofNullable(text.textValue())
+                .filter(time -> !time.isEmpty())
+                .map(Instant::parse);
     }
 
     /** Equality as JSON sees it: 1, 1L and 1.0 are one number. */

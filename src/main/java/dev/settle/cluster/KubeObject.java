@@ -18,26 +18,34 @@ public final class KubeObject {
     private final ObjectNode json;
     private volatile @Nullable Derived derived;
 
-    private record Derived(Class<?> type, Object value, @Nullable Derived next) {}
+    private record Derived(
+            Class<?> type, Object value, @Nullable Derived next) {}
 
     public KubeObject(Kind kind, ObjectNode json) {
         JsonNode metadata = json.path("metadata");
-        this.ref = kind.ref(metadata.path("namespace").asText(), metadata.path("name").asText());
+        this.ref = kind.ref(
+                metadata.path("namespace").asText(), metadata.path("name").asText());
         this.json = json;
     }
 
     /** A new object. The pairs are its fields beside the metadata, such as {@code "spec", spec}. */
     public static KubeObject of(Ref ref, @Nullable Object... pairs) {
-        ObjectNode metadata = Json.object("name", ref.name(), "namespace", ref.kind().namespaced() ? ref.namespace() : null);
-        ObjectNode json = Json.object("apiVersion", ref.kind().apiVersion(), "kind", ref.kind().name(), "metadata", metadata);
+        ObjectNode metadata =
+                Json.object("name", ref.name(), "namespace", ref.kind().namespaced() ? ref.namespace() : null);
+        ObjectNode json = Json.object(
+                "apiVersion", ref.kind().apiVersion(), "kind", ref.kind().name(), "metadata", metadata);
         return new KubeObject(ref.kind(), json.setAll(Json.object(pairs)));
     }
 
     /** A copy that is labelled as settle's and is deleted with the owner. */
     public KubeObject ownedBy(KubeObject owner) {
         ObjectNode reference = Json.object(
-                "apiVersion", owner.kind().apiVersion(), "kind", owner.kind().name(), "name", owner.name(), "uid",
-                owner.uid(), "controller", true, "blockOwnerDeletion", true);
+                "apiVersion", owner.kind().apiVersion(),
+                "kind", owner.kind().name(),
+                "name", owner.name(),
+                "uid", owner.uid(),
+                "controller", true,
+                "blockOwnerDeletion", true);
         return withMetadata("ownerReferences", Json.array(List.of(reference))).managed();
     }
 
@@ -166,7 +174,9 @@ public final class KubeObject {
     }
 
     public List<String> finalizers() {
-        return Json.items(metadata().path("finalizers")).stream().map(JsonNode::asText).toList();
+        return Json.items(metadata().path("finalizers")).stream()
+                .map(JsonNode::asText)
+                .toList();
     }
 
     /** The owner reference marked as the controller, or else the first. */
@@ -180,8 +190,11 @@ public final class KubeObject {
         }
         return chosen.isMissingNode()
                 ? Optional.empty()
-                : Optional.of(new Owner(chosen.path("apiVersion").asText(), chosen.path("kind").asText(),
-                        chosen.path("name").asText(), chosen.path("uid").asText()));
+                : Optional.of(new Owner(
+                        chosen.path("apiVersion").asText(),
+                        chosen.path("kind").asText(),
+                        chosen.path("name").asText(),
+                        chosen.path("uid").asText()));
     }
 
     public boolean isOwnedBy(KubeObject owner) {
@@ -192,8 +205,11 @@ public final class KubeObject {
     public Optional<Condition> condition(String type) {
         for (JsonNode condition : json.path("status").path("conditions")) {
             if (condition.path("type").asText().equals(type)) {
-                return Optional.of(new Condition(condition.path("status").asText(), condition.path("reason").asText(),
-                        condition.path("message").asText(), condition.path("lastTransitionTime")));
+                return Optional.of(new Condition(
+                        condition.path("status").asText(),
+                        condition.path("reason").asText(),
+                        condition.path("message").asText(),
+                        condition.path("lastTransitionTime")));
             }
         }
         return Optional.empty();

@@ -98,7 +98,8 @@ public final class Manifests {
         for (Document item : document.elements("items")) {
             // The API server's own lists, such as a NodeList, name the kind only once.
             if (item.json() instanceof ObjectNode object && !object.has("kind") && !object.has("apiVersion")) {
-                object.put("apiVersion", document.apiVersion()).put("kind", document.kind().replaceFirst("List$", ""));
+                object.put("apiVersion", document.apiVersion())
+                        .put("kind", document.kind().replaceFirst("List$", ""));
             }
             flatten(item, into);
         }

@@ -37,7 +37,11 @@ final class Mappers {
 
     private static ObjectMapper json() {
         SimpleModule times = new SimpleModule();
-        asText(times, Instant.class, Instant::parse, time -> time.truncatedTo(ChronoUnit.SECONDS).toString());
+        asText(
+                times,
+                Instant.class,
+                Instant::parse,
+                time -> time.truncatedTo(ChronoUnit.SECONDS).toString());
         asText(times, Duration.class, Durations::parse, Durations::format);
         ObjectMapper mapper = new ObjectMapper()
                 .registerModule(times)

@@ -29,7 +29,8 @@ public final class Names {
     /** The rule for most objects' names. */
     public static boolean isDnsSubdomain(String name) {
         return name.length() <= 253
-                && List.of(name.split("\\.", -1)).stream().allMatch(part -> part.matches("[a-z0-9]([-a-z0-9]*[a-z0-9])?"));
+                && List.of(name.split("\\.", -1)).stream()
+                        .allMatch(part -> part.matches("[a-z0-9]([-a-z0-9]*[a-z0-9])?"));
     }
 
     public static boolean isLabelValue(String value) {
@@ -45,7 +46,9 @@ public final class Names {
     /** A DNS label that starts with as much of the text as fits, and differs whenever the text or identity does. */
     public static String unique(String readable, Object... identity) {
         String stem = NOT_IN_A_NAME.matcher(readable.toLowerCase(Locale.ROOT)).replaceAll("-");
-        stem = END_DASHES.matcher(stem.substring(0, Math.min(stem.length(), LABEL_LIMIT - SUFFIX - 1))).replaceAll("");
+        stem = END_DASHES
+                .matcher(stem.substring(0, Math.min(stem.length(), LABEL_LIMIT - SUFFIX - 1)))
+                .replaceAll("");
         String suffix = digest(readable, List.of(identity)).substring(0, SUFFIX);
         return stem.isEmpty() ? suffix : stem + "-" + suffix;
     }
@@ -60,7 +63,8 @@ public final class Names {
         StringBuilder canonical = new StringBuilder();
         append(Json.array(List.of(values)), canonical);
         try {
-            byte[] hash = MessageDigest.getInstance("SHA-256").digest(canonical.toString().getBytes(StandardCharsets.UTF_8));
+            byte[] hash = MessageDigest.getInstance("SHA-256")
+                    .digest(canonical.toString().getBytes(StandardCharsets.UTF_8));
             return HexFormat.of().formatHex(hash, 0, 8);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
@@ -68,11 +72,13 @@ public final class Names {
     }
 
     private static void append(JsonNode node, StringBuilder out) {
-        out.append(node.isContainerNode() ? node.size() : node.asText().length()).append(node.getNodeType().name().charAt(0));
+        out.append(node.isContainerNode() ? node.size() : node.asText().length())
+                .append(node.getNodeType().name().charAt(0));
         if (node.isObject()) {
             Map<String, JsonNode> sorted = new TreeMap<>();
             node.properties().forEach(field -> sorted.put(field.getKey(), field.getValue()));
-            sorted.forEach((name, value) -> append(value, out.append(name.length()).append(':').append(name)));
+            sorted.forEach((name, value) ->
+                    append(value, out.append(name.length()).append(':').append(name)));
         } else if (node.isArray()) {
             node.forEach(item -> append(item, out));
         } else {

@@ -19,7 +19,14 @@ public record Selector(List<Term> terms) {
             "\\G\\s*(!?)\\s*([^\\s!=<>(),]+)(?:\\s*(==|=|!=|<|>)\\s*([^\\s!=<>(),]*)|\\s+(in|notin)\\s*\\(([^()]*)\\))?\\s*(?:,(?!\\s*$)|$)");
 
     /** Named as in {@code matchExpressions}. */
-    public enum Operator { In, NotIn, Exists, DoesNotExist, Gt, Lt }
+    public enum Operator {
+        In,
+        NotIn,
+        Exists,
+        DoesNotExist,
+        Gt,
+        Lt
+    }
 
     public record Term(String key, Operator operator, List<String> values) {
         public boolean matches(Optional<String> value) {
@@ -28,8 +35,14 @@ public record Selector(List<Term> terms) {
                 case NotIn -> value.isEmpty() || !values.contains(value.get());
                 case Exists -> value.isPresent();
                 case DoesNotExist -> value.isEmpty();
-                case Gt -> value.filter(Selector::isInteger).filter(text -> Long.parseLong(text) > bound()).isPresent();
-                case Lt -> value.filter(Selector::isInteger).filter(text -> Long.parseLong(text) < bound()).isPresent();
+                case Gt ->
+                    value.filter(Selector::isInteger)
+                            .filter(text -> Long.parseLong(text) > bound())
+                            .isPresent();
+                case Lt ->
+                    value.filter(Selector::isInteger)
+                            .filter(text -> Long.parseLong(text) < bound())
+                            .isPresent();
             };
         }
 
@@ -53,9 +66,10 @@ public record Selector(List<Term> terms) {
 
     /** Matches objects that have all of these labels. */
     public static Selector of(Map<String, String> labels) {
-        return new Selector(new TreeMap<>(labels).entrySet().stream()
-                .map(label -> new Term(label.getKey(), Operator.In, List.of(label.getValue())))
-                .toList());
+        return new Selector(new TreeMap<>(labels)
+                .entrySet().stream()
+                        .map(label -> new Term(label.getKey(), Operator.In, List.of(label.getValue())))
+                        .toList());
     }
 
     /**
@@ -64,10 +78,14 @@ public record Selector(List<Term> terms) {
      * @throws IllegalArgumentException for an unknown operator
      */
     public static Selector of(JsonNode selector) {
-        List<Term> terms = new ArrayList<>(of(Json.strings(selector.path("matchLabels"))).terms());
+        List<Term> terms =
+                new ArrayList<>(of(Json.strings(selector.path("matchLabels"))).terms());
         for (JsonNode term : selector.path("matchExpressions")) {
-            List<String> values = Json.items(term.path("values")).stream().map(JsonNode::asText).toList();
-            terms.add(new Term(term.path("key").asText(), operator(term.path("operator").asText()), values));
+            List<String> values = Json.items(term.path("values")).stream()
+                    .map(JsonNode::asText)
+                    .toList();
+            terms.add(new Term(
+                    term.path("key").asText(), operator(term.path("operator").asText()), values));
         }
         return new Selector(List.copyOf(terms));
     }
@@ -89,7 +107,8 @@ public record Selector(List<Term> terms) {
                 break;
             } else {
                 String values = term.group(3) != null ? term.group(4) : term.group(6);
-                terms.add(new Term(term.group(2), operator(sign), List.of(values.strip().split("\\s*,\\s*", -1))));
+                terms.add(new Term(
+                        term.group(2), operator(sign), List.of(values.strip().split("\\s*,\\s*", -1))));
             }
         }
         if (!text.substring(end).isBlank()) {
@@ -106,8 +125,9 @@ public record Selector(List<Term> terms) {
             case "DoesNotExist" -> Operator.DoesNotExist;
             case ">", "Gt" -> Operator.Gt;
             case "<", "Lt" -> Operator.Lt;
-            default -> throw new IllegalArgumentException(
-                    "\"" + sign + "\" is not one of the operators In, NotIn, Exists and DoesNotExist");
+            default ->
+                throw new IllegalArgumentException(
+                        "\"" + sign + "\" is not one of the operators In, NotIn, Exists and DoesNotExist");
         };
     }
 

@@ -31,7 +31,8 @@ public record Slice(String index, String value) {
         return switch (index) {
             case EVERY -> ALL;
             case NAME -> named(object.ref());
-            case OWNER -> new Slice(OWNER, object.owner().map(KubeObject.Owner::uid).orElse("nobody"));
+            case OWNER ->
+                new Slice(OWNER, object.owner().map(KubeObject.Owner::uid).orElse("nobody"));
             default -> new Slice(index, object.text(index));
         };
     }

@@ -37,7 +37,10 @@ public final class Spelling {
     public static String hint(String given, Collection<String> valid) {
         return nearest(given, valid)
                 .map(name -> "; did you mean \"" + name + "\"?")
-                .orElse(valid.isEmpty() || valid.size() > LISTED ? "" : "; expected one of: " + String.join(", ", valid));
+                .orElse(
+                        valid.isEmpty() || valid.size() > LISTED
+                                ? ""
+                                : "; expected one of: " + String.join(", ", valid));
     }
 
     /** The user's text in quotes, cut to a length that suits a message. */

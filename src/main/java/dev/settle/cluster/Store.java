@@ -126,6 +126,7 @@ final class Store {
     }
 
     private void index(String index, String key, KubeObject object) {
-        indexed.computeIfAbsent(Slice.of(index, object), slice -> new TreeMap<>()).put(key, object);
+        indexed.computeIfAbsent(Slice.of(index, object), slice -> new TreeMap<>())
+                .put(key, object);
     }
 }

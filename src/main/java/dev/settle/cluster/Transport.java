@@ -38,7 +38,9 @@ final class Transport {
     Transport(Connection connection) {
         this.connection = connection;
         // Pings find a connection that died silently, which a quiet watch would never notice.
-        this.requests = connection.http().newBuilder()
+        this.requests = connection
+                .http()
+                .newBuilder()
                 .pingInterval(Duration.ofSeconds(15))
                 .readTimeout(Duration.ofSeconds(65))
                 .followRedirects(false)
@@ -98,7 +100,10 @@ final class Transport {
     }
 
     private static Request.Builder request(HttpUrl.Builder url) {
-        return new Request.Builder().url(url.build()).header("Accept", "application/json, */*").header("User-Agent", "settle");
+        return new Request.Builder()
+                .url(url.build())
+                .header("Accept", "application/json, */*")
+                .header("User-Agent", "settle");
     }
 
     private void measureSkew(Response response) {
@@ -121,8 +126,13 @@ final class Transport {
         }
         String wait = response.header("Retry-After", "");
         Duration retryAfter = wait.matches("\\d{1,4}") ? Duration.ofSeconds(Long.parseLong(wait)) : Duration.ZERO;
-        boolean warmingUp = response.code() == 403 && lastUnanswered.plus(WARM_UP).isAfter(Instant.now());
-        return new ApiException(warmingUp ? 503 : response.code(), message.isEmpty() ? "HTTP " + response.code() : message, retryAfter, null);
+        boolean warmingUp =
+                response.code() == 403 && lastUnanswered.plus(WARM_UP).isAfter(Instant.now());
+        return new ApiException(
+                warmingUp ? 503 : response.code(),
+                message.isEmpty() ? "HTTP " + response.code() : message,
+                retryAfter,
+                null);
     }
 
     /** A Status's message, with the causes that it leaves out, such as the budget that refused an eviction. */
@@ -143,7 +153,10 @@ final class Transport {
         }
         String why = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
         return new ApiException(
-                0, "cannot reach " + connection.server() + " (context " + connection.context() + "): " + why, Duration.ZERO, cause);
+                0,
+                "cannot reach " + connection.server() + " (context " + connection.context() + "): " + why,
+                Duration.ZERO,
+                cause);
     }
 
     void close() {

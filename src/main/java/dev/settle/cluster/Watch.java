@@ -13,7 +13,12 @@ public final class Watch implements AutoCloseable {
     private final Transport transport;
     private final Call call;
 
-    public enum Type { ADDED, MODIFIED, DELETED, BOOKMARK }
+    public enum Type {
+        ADDED,
+        MODIFIED,
+        DELETED,
+        BOOKMARK
+    }
 
     public interface Listener {
         /** The server accepted the watch. */

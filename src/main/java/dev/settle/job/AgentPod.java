@@ -45,13 +45,18 @@ public final class AgentPod {
                 "automountServiceAccountToken", false,
                 "enableServiceLinks", false,
                 "tolerations", List.of(Json.object("operator", "Exists")),
-                "imagePullSecrets", pullSecrets.isEmpty() ? null : pullSecrets.stream().map(name -> Map.of("name", name)).toList(),
+                "imagePullSecrets", pullSecrets.isEmpty()
+                        ? null
+                        : pullSecrets.stream().map(name -> Map.of("name", name)).toList(),
                 "containers", List.of(container),
                 "volumes", List.of(Json.object("name", "host", "hostPath", Json.object("path", "/"))));
     }
 
     private static String escaped(MatchResult match) {
-        return match.group().chars().mapToObj(unit -> "\\\\u%04x".formatted(unit)).collect(Collectors.joining());
+        return match.group()
+                .chars()
+                .mapToObj(unit -> "\\\\u%04x".formatted(unit))
+                .collect(Collectors.joining());
     }
 
     private static ObjectNode variable(String name, String value) {

@@ -43,12 +43,14 @@ public final class ControlPlaneTurn {
         }
         Object spec = Json.object("holderIdentity", NodeLock.heldBy(wanting));
         return List.of(lease.<Change>map(stale -> Change.patch(stale, Json.object("spec", spec)))
-                .orElseGet(() -> Change.create(KubeObject.of(Kind.LEASE.ref(view.systemNamespace(), NAME), "spec", spec))));
+                .orElseGet(() ->
+                        Change.create(KubeObject.of(Kind.LEASE.ref(view.systemNamespace(), NAME), "spec", spec))));
     }
 
     /** None if the turn is not ours. */
     public List<Change> release() {
-        return lease().filter(this::isOurs).<Change>map(lease -> new Change.Delete(lease, true)).stream().toList();
+        return lease().filter(this::isOurs).<Change>map(lease -> new Change.Delete(lease, true)).stream()
+                .toList();
     }
 
     private boolean isOurs(KubeObject lease) {

@@ -15,7 +15,8 @@ record Events(List<KubeObject> events) {
     /** Most pods start sooner than this, and then Events are never watched at all. */
     private static final Duration SLOW = Duration.ofSeconds(10);
 
-    private static final Source EVENTS = Source.of(Kind.EVENT).keeping(Fields.of("involvedObject.uid", "reason", "message"));
+    private static final Source EVENTS =
+            Source.of(Kind.EVENT).keeping(Fields.of("involvedObject.uid", "reason", "message"));
 
     static Events about(KubeObject object, View view) {
         Source source = EVENTS.in(object.namespace());

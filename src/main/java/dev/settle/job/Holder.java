@@ -25,12 +25,16 @@ record Holder(Ref ref, String uid) {
             return Optional.of(text);
         }
         Holder holder = new Holder(new Kind(parts[0], parts[1], parts[2], parts[3], false).ref("", parts[4]), parts[5]);
-        return holder.uid.equals(wanting.uid()) || holder.isGone(view) ? Optional.empty() : Optional.of(holder.ref.toString());
+        return holder.uid.equals(wanting.uid()) || holder.isGone(view)
+                ? Optional.empty()
+                : Optional.of(holder.ref.toString());
     }
 
     private boolean isGone(View view) {
         try {
-            return view.ask(new Query.Fetch(ref, LOOK_AGAIN)).filter(found -> found.uid().equals(uid)).isEmpty();
+            return view.ask(new Query.Fetch(ref, LOOK_AGAIN))
+                    .filter(found -> found.uid().equals(uid))
+                    .isEmpty();
         } catch (ApiException e) {
             if (e.isForbidden()) {
                 return false;

@@ -22,11 +22,14 @@ record JobReading(KubeObject job, View view) {
             return new Succeeded();
         }
         Optional<KubeObject> pod = pod();
-        if (pod.flatMap(this::mainEnd).filter(end -> end.path("exitCode").asInt(-1) == 0).isPresent()
+        if (pod.flatMap(this::mainEnd)
+                        .filter(end -> end.path("exitCode").asInt(-1) == 0)
+                        .isPresent()
                 && !pod.get().text("/status/phase").equals("Failed")) {
             return new Succeeded();
         }
-        Optional<Condition> failure = job.condition("Failed").or(() -> job.condition("FailureTarget")).filter(Condition::holds);
+        Optional<Condition> failure =
+                job.condition("Failed").or(() -> job.condition("FailureTarget")).filter(Condition::holds);
         if (failure.filter(found -> found.reason().equals("DeadlineExceeded")).isPresent()) {
             return pastDeadline(pod);
         }
@@ -64,7 +67,9 @@ record JobReading(KubeObject job, View view) {
         JsonNode own = job.at("/spec/template/spec/activeDeadlineSeconds");
         JsonNode seconds = own.isMissingNode() ? job.at("/spec/activeDeadlineSeconds") : own;
         if (pod.isPresent() && PodTrouble.of(pod.get(), view).orElse(null) instanceof Waiting waiting) {
-            return Failed.of("DeadlineExceeded", PodTrouble.deadlineMessage(seconds) + "; it never started: " + waiting.message());
+            return Failed.of(
+                    "DeadlineExceeded",
+                    PodTrouble.deadlineMessage(seconds) + "; it never started: " + waiting.message());
         }
         return pod.map(found -> PodTrouble.pastDeadline(found, main(), seconds, view))
                 .orElseGet(() -> Failed.of("DeadlineExceeded", PodTrouble.deadlineMessage(seconds)));

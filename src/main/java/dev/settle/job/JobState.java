@@ -41,7 +41,8 @@ public sealed interface JobState {
      * @param container the one that failed; empty if the pod failed as a whole
      * @param log its last lines; may be empty
      */
-    record Failed(String reason, String message, String container, OptionalInt exitCode, String log) implements JobState {
+    record Failed(String reason, String message, String container, OptionalInt exitCode, String log)
+            implements JobState {
         static Failed of(String reason, String message) {
             return new Failed(reason, message, "", OptionalInt.empty(), "");
         }

@@ -23,9 +23,14 @@ public final class Jobs {
     private static final Source JOBS = Source.of(Kind.JOB)
             .managed()
             .keeping(Fields.of(
-                    "spec.suspend", "spec.activeDeadlineSeconds", "spec.template.spec.activeDeadlineSeconds",
-                    "spec.template.spec.nodeName", "spec.template.spec.containers.name", "status.conditions",
-                    "status.startTime", "status.completionTime"));
+                    "spec.suspend",
+                    "spec.activeDeadlineSeconds",
+                    "spec.template.spec.activeDeadlineSeconds",
+                    "spec.template.spec.nodeName",
+                    "spec.template.spec.containers.name",
+                    "status.conditions",
+                    "status.startTime",
+                    "status.completionTime"));
     private static final Source PODS = Source.of(Kind.POD).managed().keeping(PodTrouble.FIELDS);
 
     private Jobs() {}

@@ -19,7 +19,9 @@ public final class NodeLock {
     }
 
     public static boolean isHeld(KubeObject node, KubeObject holder) {
-        return node.annotation(KEY).filter(value -> value.endsWith(holder.uid())).isPresent();
+        return node.annotation(KEY)
+                .filter(value -> value.endsWith(holder.uid()))
+                .isPresent();
     }
 
     /** Who else holds the node, such as {@code shim/spin}. A lock whose holder no longer exists counts as free. */

@@ -41,7 +41,8 @@ final class PhaseReadings {
     static WorkloadState ray(KubeObject job) {
         // In the first version the deployment stays Running after the job has ended.
         String deployment = job.kind().version().equals("v1alpha1") ? "" : job.text("/status/jobDeploymentStatus");
-        String value = deployment.isEmpty() || deployment.equals("Complete") ? job.text("/status/jobStatus") : deployment;
+        String value =
+                deployment.isEmpty() || deployment.equals("Complete") ? job.text("/status/jobStatus") : deployment;
         Phase phase = switch (value) {
             case "", "PENDING", "Initializing", "Waiting", "Suspending", "Suspended" -> Phase.PENDING;
             case "RUNNING", "Running", "Retrying" -> Phase.RUNNING;
@@ -64,7 +65,8 @@ final class PhaseReadings {
             case "Failed", "Error" -> Phase.FAILED;
             default -> Phase.UNKNOWN;
         };
-        return timed(workflow, WorkloadState.of(phase, value, workflow.text("/status/message")), "startedAt", "finishedAt");
+        return timed(
+                workflow, WorkloadState.of(phase, value, workflow.text("/status/message")), "startedAt", "finishedAt");
     }
 
     static WorkloadState aiTraining(KubeObject job) {

@@ -26,8 +26,8 @@ public record PodLog(Ref pod, String podUid, String container, int lines, int ma
 
     @Override
     public String ask(Api api) {
-        Map<String, String> options =
-                Map.of("container", container, "tailLines", String.valueOf(lines), "limitBytes", String.valueOf(READ_LIMIT));
+        Map<String, String> options = Map.of(
+                "container", container, "tailLines", String.valueOf(lines), "limitBytes", String.valueOf(READ_LIMIT));
         StringBuilder tail = new StringBuilder();
         char[] buffer = new char[8192];
         try (BufferedReader log = api.log(pod, options)) {

@@ -21,11 +21,24 @@ import java.util.Set;
 public final class PodTrouble {
     /** What a source of pods must keep for this class. */
     public static final Fields FIELDS = Fields.of(
-            "spec.nodeName", "spec.schedulerName", "spec.activeDeadlineSeconds", "spec.containers.name",
-            "spec.initContainers.name", "spec.initContainers.restartPolicy", "status.phase", "status.reason",
-            "status.message", "status.startTime", "status.nominatedNodeName", "status.conditions",
-            "status.containerStatuses.name", "status.containerStatuses.state", "status.containerStatuses.image",
-            "status.containerStatuses.imageID", "status.initContainerStatuses.name", "status.initContainerStatuses.state");
+            "spec.nodeName",
+            "spec.schedulerName",
+            "spec.activeDeadlineSeconds",
+            "spec.containers.name",
+            "spec.initContainers.name",
+            "spec.initContainers.restartPolicy",
+            "status.phase",
+            "status.reason",
+            "status.message",
+            "status.startTime",
+            "status.nominatedNodeName",
+            "status.conditions",
+            "status.containerStatuses.name",
+            "status.containerStatuses.state",
+            "status.containerStatuses.image",
+            "status.containerStatuses.imageID",
+            "status.initContainerStatuses.name",
+            "status.initContainerStatuses.state");
 
     /** The reasons for a container to wait that are no trouble. */
     public static final Set<String> STARTING = Set.of("", "ContainerCreating", "PodInitializing");
@@ -46,7 +59,9 @@ public final class PodTrouble {
         }
         return disrupted(pod, view)
                 .or(() -> exited(pod, view))
-                .or(() -> phase.equals("Failed") ? Optional.of(Failed.of("PodFailed", "pod " + pod.name() + " failed")) : Optional.empty())
+                .or(() -> phase.equals("Failed")
+                        ? Optional.of(Failed.of("PodFailed", "pod " + pod.name() + " failed"))
+                        : Optional.empty())
                 .or(() -> stuck(pod, view))
                 .or(() -> phase.equals("Running") ? Optional.empty() : Optional.of(pending(pod, view)));
     }
@@ -67,7 +82,8 @@ public final class PodTrouble {
         }
         Optional<Condition> disruption = pod.condition("DisruptionTarget").filter(Condition::holds);
         if (disruption.isPresent()) {
-            return Optional.of(whole(pod, main, "Evicted", "evicted: " + disruption.get().message(), view));
+            return Optional.of(
+                    whole(pod, main, "Evicted", "evicted: " + disruption.get().message(), view));
         }
         return pod.terminating()
                 ? Optional.of(whole(pod, main, "PodDeleted", "pod " + pod.name() + " was deleted", view))
@@ -99,7 +115,8 @@ public final class PodTrouble {
                     case "Error" -> said.isEmpty() ? "container " + name + " exited with code " + code : said;
                     default -> "container " + name + " ended with " + reason + (said.isEmpty() ? "" : ": " + said);
                 };
-                return Optional.of(new Failed(reason, message, name, OptionalInt.of(code), view.ask(PodLog.tail(pod, name))));
+                return Optional.of(
+                        new Failed(reason, message, name, OptionalInt.of(code), view.ask(PodLog.tail(pod, name))));
             }
         }
         return Optional.empty();
@@ -118,10 +135,12 @@ public final class PodTrouble {
             String reason = container.at("/state/waiting/reason").asText();
             if (!STARTING.contains(reason)) {
                 String name = container.path("name").asText();
-                String message = "container " + name + " cannot start: " + reason + ": " + container.at("/state/waiting/message").asText();
-                return Optional.of(HOPELESS.contains(reason) || view.hasPassed(trying.plus(START_PATIENCE))
-                        ? new Failed(reason, message, name, OptionalInt.empty(), "")
-                        : new Waiting(reason, message));
+                String message = "container " + name + " cannot start: " + reason + ": "
+                        + container.at("/state/waiting/message").asText();
+                return Optional.of(
+                        HOPELESS.contains(reason) || view.hasPassed(trying.plus(START_PATIENCE))
+                                ? new Failed(reason, message, name, OptionalInt.empty(), "")
+                                : new Waiting(reason, message));
             }
         }
         return Optional.empty();
@@ -139,7 +158,9 @@ public final class PodTrouble {
             if (cause.isPresent() && events.latest("Pulling", "Pulled").isEmpty()) {
                 Instant since = Json.time(pod.at("/status/startTime")).orElse(pod.created());
                 String message = "pod cannot start: " + cause.get();
-                return view.hasPassed(since.plus(CLUSTER_PATIENCE)) ? Failed.of("CannotStart", message) : new Waiting("CannotStart", message);
+                return view.hasPassed(since.plus(CLUSTER_PATIENCE))
+                        ? Failed.of("CannotStart", message)
+                        : new Waiting("CannotStart", message);
             }
         }
         return new Waiting("Pending", "waiting for its pod to start");
@@ -153,7 +174,9 @@ public final class PodTrouble {
                 || !pod.text("/status/nominatedNodeName").isEmpty()
                 || condition.message().contains("Insufficient")
                 || condition.message().contains("Too many pods")
-                || Events.about(pod, view).latest("TriggeredScaleUp", "Nominated").isPresent();
+                || Events.about(pod, view)
+                        .latest("TriggeredScaleUp", "Nominated")
+                        .isPresent();
         return inLine || !view.hasPassed(condition.since().orElse(pod.created()).plus(CLUSTER_PATIENCE))
                 ? new Waiting("Unschedulable", message)
                 : Failed.of("Unschedulable", message);

@@ -28,7 +28,8 @@ final class Readings {
         String message = pod.text("/status/message");
         if (phase == Phase.FAILED && message.isEmpty()) {
             message = containers.stream()
-                    .filter(container -> container.at("/state/terminated/exitCode").asInt() != 0)
+                    .filter(container ->
+                            container.at("/state/terminated/exitCode").asInt() != 0)
                     .map(Readings::exit)
                     .collect(Collectors.joining("; "));
         }
@@ -41,7 +42,8 @@ final class Readings {
 
     private static String exit(JsonNode container) {
         JsonNode end = container.at("/state/terminated");
-        return "container " + container.path("name").asText() + " exited with code " + end.path("exitCode").asInt()
+        return "container " + container.path("name").asText() + " exited with code "
+                + end.path("exitCode").asInt()
                 + (end.hasNonNull("reason") ? " (" + end.path("reason").asText() + ")" : "");
     }
 
@@ -69,7 +71,10 @@ final class Readings {
     /** JobSet and TrainJob have no Running condition, only counts for their Jobs. */
     private static WorkloadState jobGroup(KubeObject group, String success, String counts) {
         boolean begun = Json.items(group.at(counts)).stream()
-                .anyMatch(jobs -> jobs.path("active").asInt() + jobs.path("ready").asInt() + jobs.path("succeeded").asInt() > 0);
+                .anyMatch(jobs -> jobs.path("active").asInt()
+                                + jobs.path("ready").asInt()
+                                + jobs.path("succeeded").asInt()
+                        > 0);
         return ended(group, success)
                 .or(() -> suspended(group))
                 .orElseGet(() -> WorkloadState.of(begun ? Phase.RUNNING : Phase.PENDING));

@@ -29,11 +29,35 @@ public final class Workloads {
             entry(KUBEFLOW, "JAXJob", "jax", Readings::trainingJob, "spec.jaxReplicaSpecs.*"),
             entry(KUBEFLOW, "MXJob", "mxnet", Readings::trainingJob, "spec.mxReplicaSpecs.*"),
             entry("trainer.kubeflow.org", "TrainJob", "trainer", Readings::trainJob, "spec.trainer"),
-            entry("batch.paddlepaddle.org", "PaddleJob", "paddle", PhaseReadings::paddle, "spec.ps", "spec.worker", "spec.heter"),
-            entry("sparkoperator.k8s.io", "SparkApplication", "spark", PhaseReadings::spark, "spec.driver", "spec.executor"),
-            entry("ray.io", "RayJob", "ray", PhaseReadings::ray, "spec.rayClusterSpec.headGroupSpec", "spec.rayClusterSpec.workerGroupSpecs"),
+            entry(
+                    "batch.paddlepaddle.org",
+                    "PaddleJob",
+                    "paddle",
+                    PhaseReadings::paddle,
+                    "spec.ps",
+                    "spec.worker",
+                    "spec.heter"),
+            entry(
+                    "sparkoperator.k8s.io",
+                    "SparkApplication",
+                    "spark",
+                    PhaseReadings::spark,
+                    "spec.driver",
+                    "spec.executor"),
+            entry(
+                    "ray.io",
+                    "RayJob",
+                    "ray",
+                    PhaseReadings::ray,
+                    "spec.rayClusterSpec.headGroupSpec",
+                    "spec.rayClusterSpec.workerGroupSpecs"),
             entry("argoproj.io", "Workflow", "argo", PhaseReadings::workflow),
-            entry("kongming.cce.baiudbce.com", "AITrainingJob", "aitj", PhaseReadings::aiTraining, "spec.replicaSpecs.*"));
+            entry(
+                    "kongming.cce.baiudbce.com",
+                    "AITrainingJob",
+                    "aitj",
+                    PhaseReadings::aiTraining,
+                    "spec.replicaSpecs.*"));
 
     /**
      * A kind of workload.
@@ -41,7 +65,11 @@ public final class Workloads {
      * @param replicas the dotted paths of its groups of alike pods; a last {@code *} stands for each value of a map
      */
     public record Type(
-            String group, String kind, String framework, Function<KubeObject, WorkloadState> reading, List<String> replicas) {
+            String group,
+            String kind,
+            String framework,
+            Function<KubeObject, WorkloadState> reading,
+            List<String> replicas) {
         /** As RBAC names it. */
         public String plural() {
             return kind.toLowerCase(Locale.ROOT) + "s";
@@ -59,7 +87,11 @@ public final class Workloads {
     private Workloads() {}
 
     private static Type entry(
-            String group, String kind, String framework, Function<KubeObject, WorkloadState> reading, String... replicas) {
+            String group,
+            String kind,
+            String framework,
+            Function<KubeObject, WorkloadState> reading,
+            String... replicas) {
         return new Type(group, kind, framework, reading, List.of(replicas));
     }
 

@@ -16,31 +16,52 @@ import java.util.List;
 final class CrdSpec {
     /** The fields that the engine adds to every status. */
     private record Common(
-            @Doc("Ready says whether the spec holds. Reconciling and Stalled say why it does not.") List<Condition> conditions,
-            @Doc("The generation that this status describes; -1 until settle has looked.") long observedGeneration,
-            @Doc("What settle keeps for itself between passes.") ObjectNode settle) {}
+            @Doc("Ready says whether the spec holds. Reconciling and Stalled say why it does not.")
+            List<Condition> conditions,
+
+            @Doc("The generation that this status describes; -1 until settle has looked.")
+            long observedGeneration,
+
+            @Doc("What settle keeps for itself between passes.")
+            ObjectNode settle) {}
 
     private record Condition(
-            String type, String status, String reason, String message, Instant lastTransitionTime, long observedGeneration) {}
+            String type,
+            String status,
+            String reason,
+            String message,
+            Instant lastTransitionTime,
+            long observedGeneration) {}
 
     private CrdSpec() {}
 
     static ObjectNode of(Definition definition) {
         Kind kind = definition.kind();
         List<ObjectNode> versions = new ArrayList<>();
-        versions.add(version(kind.version(), true, schema(definition)).set("additionalPrinterColumns", columns(definition)));
+        versions.add(
+                version(kind.version(), true, schema(definition)).set("additionalPrinterColumns", columns(definition)));
         definition.olderVersions().stream()
                 .filter(older -> !older.contains("/"))
-                .forEach(older -> versions.add(version(older, false, Json.object("type", "object", OpenApi.KEEP_UNKNOWN, true))));
+                .forEach(older ->
+                        versions.add(version(older, false, Json.object("type", "object", OpenApi.KEEP_UNKNOWN, true))));
         ObjectNode names = Json.object(
-                "kind", kind.name(), "listKind", kind.name() + "List", "plural", kind.plural(), "singular", kind.singular(),
+                "kind", kind.name(),
+                "listKind", kind.name() + "List",
+                "plural", kind.plural(),
+                "singular", kind.singular(),
                 "categories", definition.categories().isEmpty() ? null : definition.categories());
-        return Json.object("group", kind.group(), "names", names, "scope", kind.namespaced() ? "Namespaced" : "Cluster", "versions", versions);
+        return Json.object(
+                "group", kind.group(),
+                "names", names,
+                "scope", kind.namespaced() ? "Namespaced" : "Cluster",
+                "versions", versions);
     }
 
     private static ObjectNode version(String name, boolean storage, ObjectNode schema) {
         return Json.object(
-                "name", name, "served", true, "storage", storage,
+                "name", name,
+                "served", true,
+                "storage", storage,
                 "subresources", Json.object("status", Json.object()),
                 "schema", Json.object("openAPIV3Schema", schema));
     }
@@ -54,9 +75,13 @@ final class CrdSpec {
         fields.withObjectProperty("observedGeneration").put("default", -1);
         status.set("default", Json.object("observedGeneration", -1));
         ObjectNode properties = Json.object(
-                "apiVersion", Json.object("type", "string"), "kind", Json.object("type", "string"),
-                "metadata", Json.object("type", "object"), "spec", spec, "status", status);
-        return Json.object("type", "object", "properties", properties, "required", spec.has("required") ? List.of("spec") : null);
+                "apiVersion", Json.object("type", "string"),
+                "kind", Json.object("type", "string"),
+                "metadata", Json.object("type", "object"),
+                "spec", spec,
+                "status", status);
+        return Json.object(
+                "type", "object", "properties", properties, "required", spec.has("required") ? List.of("spec") : null);
     }
 
     private static JsonNode columns(Definition definition) {
@@ -81,7 +106,8 @@ final class CrdSpec {
     static List<String> gaps(JsonNode installed, JsonNode wanted) {
         JsonNode version = wanted.at("/versions/0");
         for (JsonNode served : installed.path("versions")) {
-            if (served.path("name").equals(version.path("name")) && served.path("served").asBoolean()) {
+            if (served.path("name").equals(version.path("name"))
+                    && served.path("served").asBoolean()) {
                 List<String> gaps = new ArrayList<>();
                 compare(served.at("/schema/openAPIV3Schema"), version.at("/schema/openAPIV3Schema"), "", gaps);
                 return served.path("subresources").has("status") ? gaps : List.of("the status subresource");
@@ -120,10 +146,14 @@ final class CrdSpec {
     /** The wanted spec, still with every version, short name and category of the installed one. */
     static ObjectNode replacing(JsonNode installed, JsonNode wanted) {
         ObjectNode spec = wanted.deepCopy();
-        List<JsonNode> ours = wanted.path("versions").valueStream().map(version -> version.path("name")).toList();
+        List<JsonNode> ours = wanted.path("versions")
+                .valueStream()
+                .map(version -> version.path("name"))
+                .toList();
         for (JsonNode version : installed.path("versions")) {
             if (!ours.contains(version.path("name"))) {
-                spec.withArrayProperty("versions").add(version.<ObjectNode>deepCopy().put("storage", false));
+                spec.withArrayProperty("versions")
+                        .add(version.<ObjectNode>deepCopy().put("storage", false));
             }
         }
         for (String aliases : List.of("shortNames", "categories")) {

@@ -26,7 +26,12 @@ public final class Crds {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final long LONGEST_PAUSE_MILLIS = 500;
 
-    public enum Action { CREATED, UPDATED, ADOPTED, UNCHANGED }
+    public enum Action {
+        CREATED,
+        UPDATED,
+        ADOPTED,
+        UNCHANGED
+    }
 
     /** @param warnings what the person who adopted it has to know */
     public record Installed(String name, Action action, List<String> warnings) {}
@@ -35,7 +40,9 @@ public final class Crds {
 
     public static KubeObject of(Definition definition) {
         ObjectNode spec = CrdSpec.of(definition);
-        return KubeObject.of(ref(definition), "spec", spec).managed().withAnnotations(Map.of(DIGEST, Names.digest(spec)));
+        return KubeObject.of(ref(definition), "spec", spec)
+                .managed()
+                .withAnnotations(Map.of(DIGEST, Names.digest(spec)));
     }
 
     /** Goes by the annotation, because Helm overwrites the label of whatever it installs. */
@@ -86,8 +93,11 @@ public final class Crds {
     private static Optional<String> whyUnusable(KubeObject crd, Definition definition) {
         return whyUntouchable(crd, definition, false).or(() -> {
             List<String> gaps = CrdSpec.gaps(crd.at("/spec"), CrdSpec.of(definition));
-            return gaps.stream().findFirst().map(first -> "the CRD " + crd.name() + " lacks what this version of settle needs ("
-                    + first + (gaps.size() > 1 ? " and " + (gaps.size() - 1) + " more" : "") + "); update it with: " + INSTALL);
+            return gaps.stream()
+                    .findFirst()
+                    .map(first -> "the CRD " + crd.name() + " lacks what this version of settle needs (" + first
+                            + (gaps.size() > 1 ? " and " + (gaps.size() - 1) + " more" : "") + "); update it with: "
+                            + INSTALL);
         });
     }
 
@@ -95,7 +105,8 @@ public final class Crds {
         String why = null;
         if (crd.terminating()) {
             why = "is being deleted; try again when it is gone";
-        } else if (crd.text("/spec/scope").equals("Namespaced") != definition.kind().namespaced()) {
+        } else if (crd.text("/spec/scope").equals("Namespaced")
+                != definition.kind().namespaced()) {
             why = "has the scope " + crd.text("/spec/scope") + ", unlike settle's, and a scope cannot change;"
                     + " export its objects, delete the CRD, and apply them again";
         } else if (!isOurs(crd) && !adopt) {
@@ -114,10 +125,12 @@ public final class Crds {
         Map<Definition, Optional<KubeObject>> found = new LinkedHashMap<>();
         definitions.forEach(definition -> found.put(definition, api.get(ref(definition))));
         List<String> refusals = new ArrayList<>();
-        found.forEach((definition, crd) -> crd.flatMap(it -> whyUntouchable(it, definition, adopt)).ifPresent(refusals::add));
+        found.forEach((definition, crd) ->
+                crd.flatMap(it -> whyUntouchable(it, definition, adopt)).ifPresent(refusals::add));
         Document.refuseAll(refusals);
         List<Installed> installed = new ArrayList<>();
-        found.forEach((definition, crd) -> installed.add(crd.isPresent() ? update(api, crd.get(), definition) : create(api, definition)));
+        found.forEach((definition, crd) ->
+                installed.add(crd.isPresent() ? update(api, crd.get(), definition) : create(api, definition)));
         found.keySet().forEach(definition -> awaitServed(api, definition));
         return installed;
     }
@@ -129,7 +142,10 @@ public final class Crds {
             return new Installed(name, Action.CREATED, List.of());
         } catch (ApiException e) {
             if (e.isForbidden()) {
-                throw new ApiException(e.code(), "the CRD " + name + " is missing, and you may not create it; ask an administrator to run: " + INSTALL);
+                throw new ApiException(
+                        e.code(),
+                        "the CRD " + name + " is missing, and you may not create it; ask an administrator to run: "
+                                + INSTALL);
             } else if (!e.isConflict()) {
                 throw e;
             }
@@ -140,24 +156,32 @@ public final class Crds {
 
     private static Installed update(Api api, KubeObject crd, Definition definition) {
         KubeObject wanted = of(definition);
-        if (crd.annotation(DIGEST).equals(wanted.annotation(DIGEST)) && CrdSpec.gaps(crd.at("/spec"), wanted.at("/spec")).isEmpty()) {
+        if (crd.annotation(DIGEST).equals(wanted.annotation(DIGEST))
+                && CrdSpec.gaps(crd.at("/spec"), wanted.at("/spec")).isEmpty()) {
             return new Installed(crd.name(), Action.UNCHANGED, List.of());
         }
-        api.update(crd.with("spec", CrdSpec.replacing(crd.at("/spec"), wanted.at("/spec"))).managed().withAnnotations(wanted.annotations()));
-        return new Installed(crd.name(), isOurs(crd) ? Action.UPDATED : Action.ADOPTED, isOurs(crd) ? List.of() : warnings(crd, definition));
+        api.update(crd.with("spec", CrdSpec.replacing(crd.at("/spec"), wanted.at("/spec")))
+                .managed()
+                .withAnnotations(wanted.annotations()));
+        return new Installed(
+                crd.name(),
+                isOurs(crd) ? Action.UPDATED : Action.ADOPTED,
+                isOurs(crd) ? List.of() : warnings(crd, definition));
     }
 
     private static List<String> warnings(KubeObject adopted, Definition definition) {
         List<String> warnings = new ArrayList<>();
-        adopted.annotation("meta.helm.sh/release-name").ifPresent(release -> warnings.add("uninstalling the Helm release "
-                + release + " may delete " + adopted.name() + " and all its objects; scale its controller to zero instead"));
+        adopted.annotation("meta.helm.sh/release-name")
+                .ifPresent(release -> warnings.add("uninstalling the Helm release " + release + " may delete "
+                        + adopted.name() + " and all its objects; scale its controller to zero instead"));
         List<String> others = Json.items(adopted.at("/status/storedVersions")).stream()
                 .map(JsonNode::asText)
                 .filter(version -> !version.equals(definition.kind().version()))
                 .toList();
         if (!others.isEmpty() && adopted.text("/spec/conversion/strategy").equals("Webhook")) {
             warnings.add(adopted.name() + " may have objects stored as " + String.join(", ", others)
-                    + ", which no webhook converts any more; apply them again as " + definition.kind().version());
+                    + ", which no webhook converts any more; apply them again as "
+                    + definition.kind().version());
         }
         return warnings;
     }
@@ -167,22 +191,30 @@ public final class Crds {
         Instant deadline = Instant.now().plus(PATIENCE);
         for (long pause = 10; !isServed(api, definition); pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS)) {
             if (Instant.now().isAfter(deadline)) {
-                String why = api.get(ref(definition)).flatMap(crd -> crd.condition("NamesAccepted")).filter(names -> !names.holds())
-                        .map(names -> ": " + names.message()).orElse("");
-                throw new ApiException(503, "the API server does not serve " + definition.kind().resource() + why);
+                String why = api.get(ref(definition))
+                        .flatMap(crd -> crd.condition("NamesAccepted"))
+                        .filter(names -> !names.holds())
+                        .map(names -> ": " + names.message())
+                        .orElse("");
+                throw new ApiException(
+                        503,
+                        "the API server does not serve " + definition.kind().resource() + why);
             }
             try {
                 Thread.sleep(pause);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new ApiException(0, "interrupted while waiting for " + definition.kind().resource());
+                throw new ApiException(
+                        0, "interrupted while waiting for " + definition.kind().resource());
             }
             api.discovery().forget();
         }
     }
 
     private static boolean isServed(Api api, Definition definition) {
-        return api.discovery().kind(definition.kind().apiVersion(), definition.kind().name()).isPresent();
+        return api.discovery()
+                .kind(definition.kind().apiVersion(), definition.kind().name())
+                .isPresent();
     }
 
     private static Ref ref(Definition definition) {

@@ -50,7 +50,8 @@ public record Definition(
     }
 
     public Definition withColumn(String name, String type, String jsonPath) {
-        List<Column> more = Stream.concat(columns.stream(), Stream.of(new Column(name, type, jsonPath))).toList();
+        List<Column> more = Stream.concat(columns.stream(), Stream.of(new Column(name, type, jsonPath)))
+                .toList();
         return new Definition(kind, spec, status, traits, more, categories, olderVersions);
     }
 

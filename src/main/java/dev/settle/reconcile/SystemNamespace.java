@@ -12,7 +12,9 @@ public final class SystemNamespace {
 
     /** Labelled for privileged pods, which the node agent is. */
     public static KubeObject of(String name) {
-        return KubeObject.of(Kind.NAMESPACE.ref("", name)).managed().withLabels(Map.of("pod-security.kubernetes.io/enforce", "privileged"));
+        return KubeObject.of(Kind.NAMESPACE.ref("", name))
+                .managed()
+                .withLabels(Map.of("pod-security.kubernetes.io/enforce", "privileged"));
     }
 
     /** Whether it is known to be missing. Someone who may not look can still have the right to work in it. */

@@ -13,5 +13,9 @@ import java.time.Instant;
 public record Transition(
         String id, String feature, Phase phase, KubeObject object, String reason, String message, Instant time) {
 
-    public enum Phase { STARTED, SUCCEEDED, FAILED }
+    public enum Phase {
+        STARTED,
+        SUCCEEDED,
+        FAILED
+    }
 }

@@ -52,7 +52,9 @@ public interface View {
 
     /** The objects with this text at a JSON pointer, such as {@code /spec/nodeName}. Served from an index. */
     default List<KubeObject> where(Source source, String pointer, String value) {
-        return list(source).stream().filter(object -> object.text(pointer).equals(value)).toList();
+        return list(source).stream()
+                .filter(object -> object.text(pointer).equals(value))
+                .toList();
     }
 
     /** The answer is kept for as long as each pass asks for it. */

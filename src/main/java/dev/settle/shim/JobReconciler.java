@@ -20,7 +20,15 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
     private static final Set<Integer> VERDICTS = Set.of(1, 2, 4);
 
     private static final Set<String> INTERRUPTIONS = Set.of(
-            "Error", "Unknown", "ContainerStatusUnknown", "Evicted", "PodDeleted", "NodeLost", "Terminated", "NodeShutdown", "BackoffLimitExceeded");
+            "Error",
+            "Unknown",
+            "ContainerStatusUnknown",
+            "Evicted",
+            "PodDeleted",
+            "NodeLost",
+            "Terminated",
+            "NodeShutdown",
+            "BackoffLimitExceeded");
 
     /** @param waiting why the Job has not started, if that is worth telling */
     record Turn(Optional<Change> change, Optional<String> waiting) {
@@ -43,10 +51,12 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
         JobState state = JobState.of(job.get(), view);
         if (state instanceof JobState.Failed failure) {
             boolean over = isOver(job.get());
-            return Turn.doing(over && mayRepeat(placement, record) && record.attempt() < ATTEMPTS && isInterruption(failure)
-                    ? new Change.InOrder(jobs.start(placement, record.attempt() + 1))
-                    : marks.failed(record.failing(describe(failure, record)), !over));
-        } else if (state instanceof JobState.Waiting waiting && !waiting.reason().equals("Pending")) {
+            return Turn.doing(
+                    over && mayRepeat(placement, record) && record.attempt() < ATTEMPTS && isInterruption(failure)
+                            ? new Change.InOrder(jobs.start(placement, record.attempt() + 1))
+                            : marks.failed(record.failing(describe(failure, record)), !over));
+        } else if (state instanceof JobState.Waiting waiting
+                && !waiting.reason().equals("Pending")) {
             return new Turn(Optional.empty(), Optional.of(placement.node().name() + ": " + waiting.message()));
         }
         return Turn.RUNNING;
@@ -66,7 +76,9 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
         }
         return mayRepeat(placement, record)
                 ? jobs.create(placement, record.job())
-                : marks.failed(new NodeRecord("", record.revision(), record.job(), record.attempt(), "", "interrupted"), false);
+                : marks.failed(
+                        new NodeRecord("", record.revision(), record.job(), record.attempt(), "", "interrupted"),
+                        false);
     }
 
     /** Otherwise the node goes back in line, where the checks for the other kind of work are made. */
@@ -81,17 +93,25 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
         return job.is("Complete")
                 || job.is("Failed")
                 || job.is("FailureTarget")
-                || JobState.pod(job, view).filter(pod -> pod.terminating() || pod.text("/status/phase").equals("Failed") || !pod.at("/status/containerStatuses/0/state/terminated").isMissingNode()).isPresent();
+                || JobState.pod(job, view)
+                        .filter(pod -> pod.terminating()
+                                || pod.text("/status/phase").equals("Failed")
+                                || !pod.at("/status/containerStatuses/0/state/terminated")
+                                        .isMissingNode())
+                        .isPresent();
     }
 
     private static boolean isInterruption(JobState.Failed failure) {
-        return INTERRUPTIONS.contains(failure.reason()) && !VERDICTS.contains(failure.exitCode().orElse(0));
+        return INTERRUPTIONS.contains(failure.reason())
+                && !VERDICTS.contains(failure.exitCode().orElse(0));
     }
 
     private static String describe(JobState.Failed failure, NodeRecord record) {
         // The agent's verdict is a whole sentence; its log would only repeat the way there.
-        boolean verdict = failure.exitCode().orElse(0) == 1 && !failure.message().startsWith("container ");
-        String text = (record.attempt() > 1 ? "after " + record.attempt() + " attempts: " : "") + (verdict ? failure.message() : failure.explain());
+        boolean verdict =
+                failure.exitCode().orElse(0) == 1 && !failure.message().startsWith("container ");
+        String text = (record.attempt() > 1 ? "after " + record.attempt() + " attempts: " : "")
+                + (verdict ? failure.message() : failure.explain());
         return text.length() <= FAILURE_LIMIT ? text : text.substring(0, FAILURE_LIMIT) + "...";
     }
 }

@@ -45,19 +45,25 @@ record NodeMarks(Shim shim, ShimNode node) {
             return Optional.empty();
         }
         List<JsonNode> taints = Json.items(node.object().at("/spec/taints"));
-        List<JsonNode> others = taints.stream().filter(taint -> !taint.path("key").asText().equals(shim.spec().startupTaint())).toList();
+        List<JsonNode> others = taints.stream()
+                .filter(taint -> !taint.path("key").asText().equals(shim.spec().startupTaint()))
+                .toList();
         return others.size() < taints.size() ? Optional.of(others) : Optional.empty();
     }
 
     /** Someone else's lock stays. */
     private Object unlocked() {
-        return node.object().annotation(NodeLock.KEY)
+        return node.object()
+                .annotation(NodeLock.KEY)
                 .filter(lock -> !NodeLock.isHeld(node.object(), shim.object()))
                 .<Object>map(lock -> lock)
                 .orElse(Json.REMOVE);
     }
 
     private Change.Patch mark(Object label, Object record, Object lock) {
-        return Change.mark(node.object(), Map.of(shim.name(), label), Map.of(NodeRecord.PREFIX + shim.name(), record, NodeLock.KEY, lock));
+        return Change.mark(
+                node.object(),
+                Map.of(shim.name(), label),
+                Map.of(NodeRecord.PREFIX + shim.name(), record, NodeLock.KEY, lock));
     }
 }

@@ -22,8 +22,12 @@ record NodeRecord(String owner, String revision, String job, int attempt, String
         try {
             JsonNode json = Json.parse(text);
             return Optional.of(new NodeRecord(
-                    json.path("owner").asText(), json.path("revision").asText(), json.path("job").asText(),
-                    json.path("attempt").asInt(), json.path("retryToken").asText(), json.path("failure").asText()));
+                    json.path("owner").asText(),
+                    json.path("revision").asText(),
+                    json.path("job").asText(),
+                    json.path("attempt").asInt(),
+                    json.path("retryToken").asText(),
+                    json.path("failure").asText()));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
@@ -39,7 +43,11 @@ record NodeRecord(String owner, String revision, String job, int attempt, String
 
     String text() {
         return Json.text(Json.object(
-                "owner", owner, "revision", revision, "job", job, "attempt", attempt,
-                "retryToken", retryToken.isEmpty() ? null : retryToken, "failure", failure.isEmpty() ? null : failure));
+                "owner", owner,
+                "revision", revision,
+                "job", job,
+                "attempt", attempt,
+                "retryToken", retryToken.isEmpty() ? null : retryToken,
+                "failure", failure.isEmpty() ? null : failure));
     }
 }

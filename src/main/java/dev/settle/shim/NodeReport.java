@@ -12,14 +12,19 @@ import java.util.List;
 public record NodeReport(String node, String state, boolean upToDate, String job, String message) {
     public static List<NodeReport> of(KubeObject object, View view) {
         Shim shim = Shim.of(object);
-        return new Survey(shim, ShimNode.all(view)).all().stream()
-                .map(placement -> new NodeReport(
-                        placement.node().name(),
-                        placement.label().isEmpty() ? "none" : placement.label(),
-                        placement.is(Placement.Standing.CURRENT) || placement.is(Placement.Standing.TO_ADOPT),
-                        placement.node().recordOf(shim).map(NodeRecord::job).orElse(""),
-                        messageOf(shim, placement)))
-                .toList();
+        return new Survey(shim, ShimNode.all(view))
+                .all().stream()
+                        .map(placement -> new NodeReport(
+                                placement.node().name(),
+                                placement.label().isEmpty() ? "none" : placement.label(),
+                                placement.is(Placement.Standing.CURRENT) || placement.is(Placement.Standing.TO_ADOPT),
+                                placement
+                                        .node()
+                                        .recordOf(shim)
+                                        .map(NodeRecord::job)
+                                        .orElse(""),
+                                messageOf(shim, placement)))
+                        .toList();
     }
 
     private static String messageOf(Shim shim, Placement placement) {

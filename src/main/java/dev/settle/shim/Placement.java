@@ -32,7 +32,8 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
         if (!wanted && !ours && record.isEmpty()) {
             return Optional.empty();
         }
-        Optional<NodeRecord> own = record.filter(found -> found.owner().equals(shim.object().uid()));
+        Optional<NodeRecord> own =
+                record.filter(found -> found.owner().equals(shim.object().uid()));
         Optional<Shim.Archive> archive = wanted ? shim.archiveFor(node) : Optional.empty();
         Optional<String> unfit = wanted ? whyUnfit(shim, node, label, archive.isPresent()) : Optional.empty();
         String revision = archive.map(Shim.Archive::revision).orElse("");
@@ -44,13 +45,16 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
             standing = Standing.UNSUPPORTED;
             problem = unfit.get();
         } else if (label.equals(NodeMarks.FAILED)
-                && own.filter(last -> last.revision().equals(revision) && last.retryToken().equals(shim.retryToken())).isPresent()) {
+                && own.filter(last -> last.revision().equals(revision)
+                                && last.retryToken().equals(shim.retryToken()))
+                        .isPresent()) {
             standing = Standing.FAILED;
             problem = own.get().failure();
         } else if (!wanted) {
             standing = Standing.TO_REMOVE;
         } else {
-            standing = label.equals(NodeMarks.PROVISIONED) ? ofProvisioned(shim, record, revision) : Standing.TO_INSTALL;
+            standing =
+                    label.equals(NodeMarks.PROVISIONED) ? ofProvisioned(shim, record, revision) : Standing.TO_INSTALL;
         }
         return Optional.of(new Placement(node, standing, wanted, label, problem));
     }
@@ -64,12 +68,16 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
         if (record.isEmpty()) {
             return believed && shim.handler().equals(shim.name()) ? Standing.TO_ADOPT : Standing.TO_INSTALL;
         }
-        return record.get().revision().equals(revision) && (believed || !record.get().job().isEmpty()) ? Standing.CURRENT : Standing.TO_INSTALL;
+        return record.get().revision().equals(revision)
+                        && (believed || !record.get().job().isEmpty())
+                ? Standing.CURRENT
+                : Standing.TO_INSTALL;
     }
 
     private static Optional<String> whyUnfit(Shim shim, ShimNode node, String label, boolean hasArchive) {
         if (!label.isEmpty() && !NodeMarks.LABELS.contains(label)) {
-            return Optional.of("it has the label " + shim.name() + "=" + label + " for some other purpose; give the Shim another name");
+            return Optional.of("it has the label " + shim.name() + "=" + label
+                    + " for some other purpose; give the Shim another name");
         } else if (node.unfit().isEmpty() && !hasArchive && !node.architecture().isEmpty()) {
             return Optional.of("spec.fetchStrategy.platforms has no archive for linux/" + node.architecture());
         }
@@ -81,6 +89,10 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
     }
 
     boolean isAdopted(Shim shim) {
-        return is(Standing.TO_ADOPT) || (is(Standing.CURRENT) && node.recordOf(shim).filter(record -> record.job().isEmpty()).isPresent());
+        return is(Standing.TO_ADOPT)
+                || (is(Standing.CURRENT)
+                        && node.recordOf(shim)
+                                .filter(record -> record.job().isEmpty())
+                                .isPresent());
     }
 }

@@ -24,12 +24,15 @@ record PodsInUse(Map<String, List<String>> byNode) {
         if (survey.that(Standing.TO_REMOVE).isEmpty()) {
             return NONE;
         }
-        Stream<String> sameHandler = view.list(RuntimeClasses.ALL).stream().filter(other -> other.text("/handler").equals(shim.handler())).map(KubeObject::name);
+        Stream<String> sameHandler = view.list(RuntimeClasses.ALL).stream()
+                .filter(other -> other.text("/handler").equals(shim.handler()))
+                .map(KubeObject::name);
         return new PodsInUse(Stream.concat(Stream.of(shim.spec().runtimeClass().name()), sameHandler)
                 .distinct()
                 .flatMap(name -> view.where(PODS, "/spec/runtimeClassName", name).stream())
                 .collect(Collectors.groupingBy(
-                        pod -> pod.text("/spec/nodeName"), Collectors.mapping(pod -> pod.namespace() + "/" + pod.name(), Collectors.toList()))));
+                        pod -> pod.text("/spec/nodeName"),
+                        Collectors.mapping(pod -> pod.namespace() + "/" + pod.name(), Collectors.toList()))));
     }
 
     List<String> on(ShimNode node) {
@@ -37,6 +40,8 @@ record PodsInUse(Map<String, List<String>> byNode) {
     }
 
     List<String> onAny(List<Placement> placements) {
-        return placements.stream().flatMap(placement -> on(placement.node()).stream()).toList();
+        return placements.stream()
+                .flatMap(placement -> on(placement.node()).stream())
+                .toList();
     }
 }

@@ -12,22 +12,31 @@ import java.util.stream.Stream;
 
 /** Two Shims cannot share a name, nor a handler on one node. The older one keeps it. */
 final class Rivalry {
-    private static final Comparator<KubeObject> AGE = Comparator.comparing(KubeObject::created).thenComparing(KubeObject::uid);
+    private static final Comparator<KubeObject> AGE =
+            Comparator.comparing(KubeObject::created).thenComparing(KubeObject::uid);
 
     private Rivalry() {}
 
     static Optional<String> of(Shim shim, List<ShimNode> nodes, View view) {
         return namesake(shim, view)
-                .map(other -> "a Shim of this name is also in " + other.kind().group() + ", and both would use the node label " + shim.name()
+                .map(other -> "a Shim of this name is also in " + other.kind().group()
+                        + ", and both would use the node label " + shim.name()
                         + "; set deletionPolicy: Orphan on that one and delete it")
                 .or(() -> elders(shim, view)
-                        .filter(other -> other.text("/spec/runtimeClass/handler").equals(shim.handler()))
-                        .flatMap(other -> sharedNode(shim, other, nodes).map(node -> other + " already uses the handler " + shim.handler() + " on " + node.name()).stream())
+                        .filter(other ->
+                                other.text("/spec/runtimeClass/handler").equals(shim.handler()))
+                        .flatMap(other -> sharedNode(shim, other, nodes)
+                                .map(node ->
+                                        other + " already uses the handler " + shim.handler() + " on " + node.name())
+                                .stream())
                         .findFirst());
     }
 
     static Optional<KubeObject> namesake(Shim shim, View view) {
-        return elders(shim, view).filter(other -> other.name().equals(shim.name()) && !other.kind().equals(shim.object().kind())).findFirst();
+        return elders(shim, view)
+                .filter(other -> other.name().equals(shim.name())
+                        && !other.kind().equals(shim.object().kind()))
+                .findFirst();
     }
 
     private static Stream<KubeObject> elders(Shim shim, View view) {
@@ -40,6 +49,8 @@ final class Rivalry {
 
     private static Optional<ShimNode> sharedNode(Shim shim, KubeObject other, List<ShimNode> nodes) {
         Selector theirs = Selector.of(Json.strings(other.at("/spec/nodeSelector")));
-        return nodes.stream().filter(node -> shim.selector().matches(node.object()) && theirs.matches(node.object())).findFirst();
+        return nodes.stream()
+                .filter(node -> shim.selector().matches(node.object()) && theirs.matches(node.object()))
+                .findFirst();
     }
 }

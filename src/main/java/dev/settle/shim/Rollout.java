@@ -59,7 +59,8 @@ final class Rollout {
     private Optional<Change> recordOnly(Placement placement) {
         NodeMarks marks = new NodeMarks(shim, placement.node());
         if (placement.is(Standing.TO_ADOPT)) {
-            return Optional.of(marks.provisioned(new NodeRecord(shim.object().uid(), jobs.revisionFor(placement), "", 0, "", "")));
+            return Optional.of(
+                    marks.provisioned(new NodeRecord(shim.object().uid(), jobs.revisionFor(placement), "", 0, "", "")));
         }
         return placement.is(Standing.CURRENT) && marks.otherTaints().isPresent()
                 ? placement.node().recordOf(shim).map(marks::provisioned)
@@ -73,9 +74,13 @@ final class Rollout {
         List<Placement> again = new ArrayList<>();
         List<Placement> workers = new ArrayList<>();
         List<Placement> controlPlane = new ArrayList<>();
-        for (List<Placement> group : List.of(survey.that(Standing.TO_INSTALL), removes ? survey.that(Standing.TO_REMOVE) : List.<Placement>of())) {
+        for (List<Placement> group : List.of(
+                survey.that(Standing.TO_INSTALL), removes ? survey.that(Standing.TO_REMOVE) : List.<Placement>of())) {
             for (Placement placement : group) {
-                (placement.label().equals(NodeMarks.FAILED) ? again : placement.node().controlPlane() ? controlPlane : workers).add(placement);
+                (placement.label().equals(NodeMarks.FAILED)
+                                ? again
+                                : placement.node().controlPlane() ? controlPlane : workers)
+                        .add(placement);
             }
         }
         return Stream.of(again, workers, controlPlane).flatMap(List::stream).toList();
@@ -113,7 +118,10 @@ final class Rollout {
         if (!node.ready() || (placement.wanted() && shim.archiveFor(node).isEmpty())) {
             return refuse(obstacles, node.name() + " is not Ready");
         } else if (!placement.wanted() && !pods.on(node).isEmpty()) {
-            return refuse(obstacles, node.name() + " no longer matches, but runs pods that use the runtime: " + Listing.of(pods.on(node)));
+            return refuse(
+                    obstacles,
+                    node.name() + " no longer matches, but runs pods that use the runtime: "
+                            + Listing.of(pods.on(node)));
         }
         Optional<String> holder = NodeLock.blocker(node.object(), shim.object(), view);
         if (holder.isPresent()) {
@@ -123,14 +131,22 @@ final class Rollout {
     }
 
     private boolean isControlPlaneClear(ShimNode node) {
-        if (controlPlaneBusy || survey.that(Standing.FAILED).stream().anyMatch(failed -> failed.node().controlPlane())) {
+        if (controlPlaneBusy
+                || survey.that(Standing.FAILED).stream()
+                        .anyMatch(failed -> failed.node().controlPlane())) {
             return false;
         }
-        Optional<ShimNode> down = survey.controlPlane.stream().filter(other -> !other.ready()).findFirst();
+        Optional<ShimNode> down =
+                survey.controlPlane.stream().filter(other -> !other.ready()).findFirst();
         if (down.isPresent()) {
-            return refuse(obstacles, node.name() + " is left alone while the control-plane node " + down.get().name() + " is not Ready");
+            return refuse(
+                    obstacles,
+                    node.name() + " is left alone while the control-plane node "
+                            + down.get().name() + " is not Ready");
         }
-        return turn.blocker().map(holder -> refuse(waits, "the control plane is being changed by " + holder)).orElse(true);
+        return turn.blocker()
+                .map(holder -> refuse(waits, "the control plane is being changed by " + holder))
+                .orElse(true);
     }
 
     private static boolean refuse(List<String> reasons, String reason) {

@@ -21,8 +21,10 @@ record RuntimeClasses(Shim shim, View view) {
 
     /** Why the name cannot be used, if it cannot. */
     Optional<String> clash() {
-        return foreign().filter(other -> !other.text("/handler").equals(shim.handler()))
-                .map(other -> other + " has the handler " + other.text("/handler") + " and is not this Shim's; delete it or choose another name");
+        return foreign()
+                .filter(other -> !other.text("/handler").equals(shim.handler()))
+                .map(other -> other + " has the handler " + other.text("/handler")
+                        + " and is not this Shim's; delete it or choose another name");
     }
 
     Optional<KubeObject> foreign() {
@@ -31,8 +33,12 @@ record RuntimeClasses(Shim shim, View view) {
 
     List<Change> changes() {
         List<Change> changes = new ArrayList<>();
-        // Under another name, only our own is stale: runtime-class-manager once named it after the Shim, and pods use that.
-        view.ownedBy(ALL, shim.object()).stream().filter(old -> isSettles(old) && !old.name().equals(name())).map(Change::delete).forEach(changes::add);
+        // Under another name, only our own is stale: runtime-class-manager once named it after the Shim, and pods use
+        // that.
+        view.ownedBy(ALL, shim.object()).stream()
+                .filter(old -> isSettles(old) && !old.name().equals(name()))
+                .map(Change::delete)
+                .forEach(changes::add);
         KubeObject wanted = wanted();
         Optional<KubeObject> stored = stored();
         if (stored.isEmpty()) {
@@ -42,10 +48,13 @@ record RuntimeClasses(Shim shim, View view) {
         } else if (!stored.get().text("/handler").equals(shim.handler())) {
             // A handler cannot be changed in place.
             changes.add(Change.inOrder(Change.delete(stored.get()), Change.create(wanted)));
-        } else if (!stored.get().isOwnedBy(shim.object()) || !Json.same(stored.get().at("/scheduling"), wanted.at("/scheduling"))) {
-            changes.add(Change.patch(stored.get(), Json.object(
-                    "metadata", Json.object("ownerReferences", wanted.at("/metadata/ownerReferences")),
-                    "scheduling", schedulingPatch(stored.get(), wanted))));
+        } else if (!stored.get().isOwnedBy(shim.object())
+                || !Json.same(stored.get().at("/scheduling"), wanted.at("/scheduling"))) {
+            changes.add(Change.patch(
+                    stored.get(),
+                    Json.object(
+                            "metadata", Json.object("ownerReferences", wanted.at("/metadata/ownerReferences")),
+                            "scheduling", schedulingPatch(stored.get(), wanted))));
         }
         return changes;
     }
@@ -54,7 +63,12 @@ record RuntimeClasses(Shim shim, View view) {
     List<Change> letGo() {
         return view.ownedBy(ALL, shim.object()).stream()
                 .map(own -> shim.isOrphaning()
-                        ? Change.patch(own, Json.object("metadata", Json.object("ownerReferences", Json.REMOVE, "labels", Map.of(KubeObject.MANAGED_BY, "settle"))))
+                        ? Change.patch(
+                                own,
+                                Json.object(
+                                        "metadata", Json.object(
+                                                "ownerReferences", Json.REMOVE,
+                                                "labels", Map.of(KubeObject.MANAGED_BY, "settle"))))
                         : Change.delete(own))
                 .toList();
     }
@@ -64,8 +78,12 @@ record RuntimeClasses(Shim shim, View view) {
         if (!Boolean.FALSE.equals(shim.spec().runtimeClass().requireProvisioned())) {
             selector.put(shim.name(), NodeMarks.PROVISIONED);
         }
-        List<JsonNode> tolerations = shim.spec().tolerations().stream().<JsonNode>map(RuntimeClasses::asStored).toList();
-        ObjectNode scheduling = Json.object("nodeSelector", selector.isEmpty() ? null : selector, "tolerations", tolerations.isEmpty() ? null : tolerations);
+        List<JsonNode> tolerations = shim.spec().tolerations().stream()
+                .<JsonNode>map(RuntimeClasses::asStored)
+                .toList();
+        ObjectNode scheduling = Json.object(
+                "nodeSelector", selector.isEmpty() ? null : selector,
+                "tolerations", tolerations.isEmpty() ? null : tolerations);
         return KubeObject.of(Kind.RUNTIME_CLASS.ref("", name()), "handler", shim.handler(), "scheduling", scheduling)
                 .withLabels(Names.isLabelKey(name()) ? Map.of(name(), "true") : Map.of())
                 .ownedBy(shim.object());
@@ -83,7 +101,8 @@ record RuntimeClasses(Shim shim, View view) {
         Json.strings(stored.at("/scheduling/nodeSelector")).keySet().forEach(selector::putNull);
         Json.strings(wanted.at("/scheduling/nodeSelector")).forEach(selector::put);
         JsonNode tolerations = wanted.at("/scheduling/tolerations");
-        return Json.object("nodeSelector", selector, "tolerations", tolerations.isMissingNode() ? Json.REMOVE : tolerations);
+        return Json.object(
+                "nodeSelector", selector, "tolerations", tolerations.isMissingNode() ? Json.REMOVE : tolerations);
     }
 
     private Optional<KubeObject> stored() {
@@ -95,7 +114,10 @@ record RuntimeClasses(Shim shim, View view) {
     }
 
     private static boolean isSettles(KubeObject runtimeClass) {
-        return runtimeClass.label(KubeObject.MANAGED_BY).filter("settle"::equals).isPresent();
+        return runtimeClass
+                .label(KubeObject.MANAGED_BY)
+                .filter("settle"::equals)
+                .isPresent();
     }
 
     private static boolean isLeftBehind(KubeObject runtimeClass) {

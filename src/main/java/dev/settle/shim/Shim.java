@@ -19,28 +19,51 @@ record Shim(KubeObject object, ShimSpec spec, Selector selector, List<Archive> a
      * @param arch null if it is for every architecture
      * @param revision changes whenever a node that has this archive must be changed
      */
-    record Archive(ShimSpec.@Nullable Arch arch, String url, @Nullable String sha256, String revision) {}
+    record Archive(
+            ShimSpec.@Nullable Arch arch,
+            String url,
+            @Nullable String sha256,
+            String revision) {}
 
     static Shim of(KubeObject object) {
         return object.derive(Shim.class, any -> {
             ShimSpec spec = object.spec(ShimSpec.class);
             ShimSpec.FetchStrategy fetch = spec.fetchStrategy();
             List<Archive> archives = fetch.platforms().isEmpty() && fetch.anonHttp() != null
-                    ? List.of(archive(object, null, fetch.anonHttp().location(), fetch.anonHttp().sha256()))
-                    : fetch.platforms().stream().map(platform -> archive(object, platform.arch(), platform.location(), platform.sha256())).toList();
-            return new Shim(object, spec, Selector.of(spec.nodeSelector()), archives, object.annotation(Requests.RETRY).orElse(""));
+                    ? List.of(archive(
+                            object,
+                            null,
+                            fetch.anonHttp().location(),
+                            fetch.anonHttp().sha256()))
+                    : fetch.platforms().stream()
+                            .map(platform -> archive(object, platform.arch(), platform.location(), platform.sha256()))
+                            .toList();
+            return new Shim(
+                    object,
+                    spec,
+                    Selector.of(spec.nodeSelector()),
+                    archives,
+                    object.annotation(Requests.RETRY).orElse(""));
         });
     }
 
-    private static Archive archive(KubeObject object, ShimSpec.@Nullable Arch arch, String url, @Nullable String sha256) {
+    private static Archive archive(
+            KubeObject object, ShimSpec.@Nullable Arch arch, String url, @Nullable String sha256) {
         ShimSpec spec = object.spec(ShimSpec.class);
         String digest = sha256 == null || sha256.isEmpty() ? null : sha256.toLowerCase(Locale.ROOT);
-        String revision = Names.digest(url, String.valueOf(digest), spec.runtimeClass().handler(), spec.containerdRuntimeOptions(), installDir(object), String.valueOf(spec.configPath()));
+        String revision = Names.digest(
+                url,
+                String.valueOf(digest),
+                spec.runtimeClass().handler(),
+                spec.containerdRuntimeOptions(),
+                installDir(object),
+                String.valueOf(spec.configPath()));
         return new Archive(arch, url, digest, revision);
     }
 
     private static String installDir(KubeObject object) {
-        return Objects.requireNonNullElse(object.spec(ShimSpec.class).installDir(), ShimApi.of(object.kind()).installDir);
+        return Objects.requireNonNullElse(
+                object.spec(ShimSpec.class).installDir(), ShimApi.of(object.kind()).installDir);
     }
 
     String name() {
@@ -79,6 +102,7 @@ record Shim(KubeObject object, ShimSpec spec, Selector selector, List<Archive> a
         }
         JsonNode limit = object.at("/spec/rolloutStrategy/rolling/maxUpdate");
         String text = limit.asText();
-        return Math.max(1, text.matches("\\d{1,3}%") ? nodes * Integer.parseInt(text.replace("%", "")) / 100 : limit.asInt());
+        return Math.max(
+                1, text.matches("\\d{1,3}%") ? nodes * Integer.parseInt(text.replace("%", "")) / 100 : limit.asInt());
     }
 }

@@ -30,22 +30,46 @@ final class ShimChecks {
     private void names(String name, ShimSpec spec) {
         require(Names.isLabelKey(name), "metadata.name", "becomes a node label, so it may have at most 63 characters");
         spec.nodeSelector().forEach((key, value) -> {
-            require(Names.isLabelKey(key) && Names.isLabelValue(value), "spec.nodeSelector", key + "=" + value + " is not a valid label");
-            require(!key.equals(name), "spec.nodeSelector", "must not use the key " + name + ": the label of the Shim's own name holds each node's state");
+            require(
+                    Names.isLabelKey(key) && Names.isLabelValue(value),
+                    "spec.nodeSelector",
+                    key + "=" + value + " is not a valid label");
+            require(
+                    !key.equals(name),
+                    "spec.nodeSelector",
+                    "must not use the key " + name + ": the label of the Shim's own name holds each node's state");
         });
-        require(Names.isDnsSubdomain(spec.runtimeClass().name()), "spec.runtimeClass.name", "must be lower-case letters, digits, - and .");
-        require(Names.isDnsLabel(spec.runtimeClass().handler()), "spec.runtimeClass.handler", "must be at most 63 lower-case letters, digits and -");
-        require(spec.startupTaint() == null || Names.isLabelKey(spec.startupTaint()), "spec.startupTaint", "must be a taint's key");
+        require(
+                Names.isDnsSubdomain(spec.runtimeClass().name()),
+                "spec.runtimeClass.name",
+                "must be lower-case letters, digits, - and .");
+        require(
+                Names.isDnsLabel(spec.runtimeClass().handler()),
+                "spec.runtimeClass.handler",
+                "must be at most 63 lower-case letters, digits and -");
+        require(
+                spec.startupTaint() == null || Names.isLabelKey(spec.startupTaint()),
+                "spec.startupTaint",
+                "must be a taint's key");
     }
 
     private void archives(ShimSpec.FetchStrategy fetch) {
         for (int i = 0; i < fetch.platforms().size(); i++) {
-            archive("spec.fetchStrategy.platforms[" + i + "]", fetch.platforms().get(i).location(), fetch.platforms().get(i).sha256());
+            archive(
+                    "spec.fetchStrategy.platforms[" + i + "]",
+                    fetch.platforms().get(i).location(),
+                    fetch.platforms().get(i).sha256());
         }
         if (fetch.platforms().isEmpty() && fetch.anonHttp() != null) {
-            archive("spec.fetchStrategy.anonHttp", fetch.anonHttp().location(), fetch.anonHttp().sha256());
+            archive(
+                    "spec.fetchStrategy.anonHttp",
+                    fetch.anonHttp().location(),
+                    fetch.anonHttp().sha256());
         }
-        require(!fetch.platforms().isEmpty() || fetch.anonHttp() != null, "spec.fetchStrategy", "needs platforms or anonHttp");
+        require(
+                !fetch.platforms().isEmpty() || fetch.anonHttp() != null,
+                "spec.fetchStrategy",
+                "needs platforms or anonHttp");
     }
 
     private void archive(String path, String location, @Nullable String sha256) {
@@ -56,29 +80,41 @@ final class ShimChecks {
     private static boolean isHttp(String location) {
         try {
             URI url = new URI(location);
-            return url.getRawAuthority() != null && String.valueOf(url.getScheme()).matches("(?i)https?");
+            return url.getRawAuthority() != null
+                    && String.valueOf(url.getScheme()).matches("(?i)https?");
         } catch (URISyntaxException e) {
             return false;
         }
     }
 
     private void rollout(ShimSpec spec, JsonNode maxUpdate) {
-        require(maxUpdate.isMissingNode() || maxUpdate.asText().matches("\\d{1,9}|([1-9]\\d?|100)%"),
-                "spec.rolloutStrategy.rolling.maxUpdate", "must be a count, or a percentage from 1% to 100%");
-        require(spec.nodeTimeout() == null || spec.nodeTimeout().toSeconds() >= 1, "spec.nodeTimeout", "must be at least 1s");
+        require(
+                maxUpdate.isMissingNode() || maxUpdate.asText().matches("\\d{1,9}|([1-9]\\d?|100)%"),
+                "spec.rolloutStrategy.rolling.maxUpdate",
+                "must be a count, or a percentage from 1% to 100%");
+        require(
+                spec.nodeTimeout() == null || spec.nodeTimeout().toSeconds() >= 1,
+                "spec.nodeTimeout",
+                "must be at least 1s");
         // A Job that went before its result was read would be run again, for ever.
-        require(spec.ttlSecondsAfterFinished() == null || spec.ttlSecondsAfterFinished() >= 30, "spec.ttlSecondsAfterFinished", "must be at least 30");
+        require(
+                spec.ttlSecondsAfterFinished() == null || spec.ttlSecondsAfterFinished() >= 30,
+                "spec.ttlSecondsAfterFinished",
+                "must be at least 30");
     }
 
     private void host(ShimSpec spec) {
-        spec.containerdRuntimeOptions().forEach((key, value) -> RuntimeOptions.problem(key, value)
-                .ifPresent(problem -> problems.add(new Problem("spec.containerdRuntimeOptions." + key, problem))));
+        spec.containerdRuntimeOptions()
+                .forEach((key, value) -> RuntimeOptions.problem(key, value)
+                        .ifPresent(
+                                problem -> problems.add(new Problem("spec.containerdRuntimeOptions." + key, problem))));
         require(isPlainPath(spec.installDir()), "spec.installDir", "must be an absolute path without ..");
         require(isPlainPath(spec.configPath()), "spec.configPath", "must be an absolute path without ..");
     }
 
     private static boolean isPlainPath(@Nullable String path) {
-        return path == null || (path.matches("/\\P{Cc}+") && !List.of(path.split("/")).contains(".."));
+        return path == null
+                || (path.matches("/\\P{Cc}+") && !List.of(path.split("/")).contains(".."));
     }
 
     private void require(boolean holds, String path, String otherwise) {

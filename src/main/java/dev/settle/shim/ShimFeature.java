@@ -28,7 +28,8 @@ public final class ShimFeature implements Feature, Agent.Provider {
     public List<Permission> permissions() {
         List<Permission> permissions = new ArrayList<>(Jobs.permissions(Scope.SYSTEM_NAMESPACE));
         permissions.add(Permission.to(Scope.CLUSTER, Kind.NODE, "get", "list", "watch", "patch"));
-        permissions.add(Permission.to(Scope.CLUSTER, Kind.RUNTIME_CLASS, "get", "list", "watch", "create", "patch", "delete"));
+        permissions.add(
+                Permission.to(Scope.CLUSTER, Kind.RUNTIME_CLASS, "get", "list", "watch", "create", "patch", "delete"));
         // Only a removal looks for pods that use the runtime.
         permissions.add(Permission.toRead(Scope.CLUSTER, Kind.POD).optional());
         permissions.add(Permission.toRead(Scope.SYSTEM_NAMESPACE, Kind.LEASE));

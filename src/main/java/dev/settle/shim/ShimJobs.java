@@ -33,30 +33,42 @@ record ShimJobs(Shim shim, View view) {
         ShimNode node = placement.node();
         // No two writes start from one version of a node, so each attempt has a name of its own.
         String name = Names.unique(
-                node.name() + "-" + shim.name() + "-" + operation(placement), shim.object().uid(), node.object().uid(), node.object().resourceVersion());
-        NodeRecord record = new NodeRecord(shim.object().uid(), revisionFor(placement), name, attempt, shim.retryToken(), "");
+                node.name() + "-" + shim.name() + "-" + operation(placement),
+                shim.object().uid(),
+                node.object().uid(),
+                node.object().resourceVersion());
+        NodeRecord record =
+                new NodeRecord(shim.object().uid(), revisionFor(placement), name, attempt, shim.retryToken(), "");
         return List.of(new NodeMarks(shim, node).begun(record), create(placement, name));
     }
 
     Change create(Placement placement, String name) {
         String prefix = ShimApi.of(shim.object().kind()).jobPrefix;
-        Map<String, String> names = Map.of(prefix + "shimName", shim.name(), prefix + "operation", operation(placement));
+        Map<String, String> names =
+                Map.of(prefix + "shimName", shim.name(), prefix + "operation", operation(placement));
         KubeObject job = Jobs.of(
                         Kind.JOB.ref(view.systemNamespace(), name),
                         names,
                         pod(placement),
                         Objects.requireNonNullElse(shim.spec().nodeTimeout(), NODE_TIMEOUT),
-                        Duration.ofSeconds(Objects.requireNonNullElse(shim.spec().ttlSecondsAfterFinished(), KEEP_SECONDS)))
+                        Duration.ofSeconds(
+                                Objects.requireNonNullElse(shim.spec().ttlSecondsAfterFinished(), KEEP_SECONDS)))
                 .withLabels(Map.of(prefix + "job", "true"))
                 .withAnnotations(names)
-                .withAnnotations(Map.of(prefix + "nodeName", placement.node().name(), OWNER, shim.object().uid()));
+                .withAnnotations(Map.of(
+                        prefix + "nodeName",
+                        placement.node().name(),
+                        OWNER,
+                        shim.object().uid()));
         // A foreground deletion would collect an owned Job before it had removed anything.
         return Change.create(shim.object().terminating() ? job : job.ownedBy(shim.object()));
     }
 
     Optional<KubeObject> find(NodeRecord record) {
         return view.get(Jobs.in(view.systemNamespace()), record.job())
-                .filter(job -> job.annotation(OWNER).filter(shim.object().uid()::equals).isPresent());
+                .filter(job -> job.annotation(OWNER)
+                        .filter(shim.object().uid()::equals)
+                        .isPresent());
     }
 
     private ObjectNode pod(Placement placement) {
@@ -71,10 +83,19 @@ record ShimJobs(Shim shim, View view) {
                 shim.installDir(),
                 shim.spec().configPath(),
                 placement.node().runtime());
-        List<String> secrets = shim.spec().imagePullSecrets().stream().map(ShimSpec.LocalName::name).toList();
-        ObjectNode pod = AgentPod.onNode(placement.node().name(), view.agentImage(shim.object()).orElseThrow(), ShimAgent.NAME, request, secrets);
+        List<String> secrets = shim.spec().imagePullSecrets().stream()
+                .map(ShimSpec.LocalName::name)
+                .toList();
+        ObjectNode pod = AgentPod.onNode(
+                placement.node().name(),
+                view.agentImage(shim.object()).orElseThrow(),
+                ShimAgent.NAME,
+                request,
+                secrets);
         if (shim.spec().downloaderConfigMap() != null) {
-            pod.withObject("/containers/0").withArrayProperty("envFrom").add(Json.object("configMapRef", Map.of("name", shim.spec().downloaderConfigMap())));
+            pod.withObject("/containers/0")
+                    .withArrayProperty("envFrom")
+                    .add(Json.object("configMapRef", Map.of("name", shim.spec().downloaderConfigMap())));
         }
         return pod;
     }

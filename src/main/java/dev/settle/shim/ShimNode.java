@@ -18,22 +18,35 @@ import java.util.Optional;
  * @param unfit why no shim can run here, if none can
  */
 record ShimNode(
-        KubeObject object, String architecture, String runtime, boolean ready, boolean controlPlane, Optional<String> unfit,
+        KubeObject object,
+        String architecture,
+        String runtime,
+        boolean ready,
+        boolean controlPlane,
+        Optional<String> unfit,
         Map<String, NodeRecord> records) {
 
-    private static final Source NODES = Source.of(Kind.NODE).keeping(Fields.of(
-            "spec.taints", "status.conditions.type", "status.conditions.status", "status.nodeInfo.architecture",
-            "status.nodeInfo.operatingSystem", "status.nodeInfo.containerRuntimeVersion"));
+    private static final Source NODES = Source.of(Kind.NODE)
+            .keeping(Fields.of(
+                    "spec.taints",
+                    "status.conditions.type",
+                    "status.conditions.status",
+                    "status.nodeInfo.architecture",
+                    "status.nodeInfo.operatingSystem",
+                    "status.nodeInfo.containerRuntimeVersion"));
 
     static List<ShimNode> all(View view) {
-        return view.list(NODES).stream().map(node -> node.derive(ShimNode.class, ShimNode::read)).toList();
+        return view.list(NODES).stream()
+                .map(node -> node.derive(ShimNode.class, ShimNode::read))
+                .toList();
     }
 
     private static ShimNode read(KubeObject node) {
         Map<String, NodeRecord> records = new HashMap<>();
         node.annotations().forEach((key, text) -> {
             if (key.startsWith(NodeRecord.PREFIX)) {
-                NodeRecord.parse(text).ifPresent(record -> records.put(key.substring(NodeRecord.PREFIX.length()), record));
+                NodeRecord.parse(text)
+                        .ifPresent(record -> records.put(key.substring(NodeRecord.PREFIX.length()), record));
             }
         });
         String system = node.text("/status/nodeInfo/operatingSystem");
@@ -45,8 +58,13 @@ record ShimNode(
             unfit = "it runs " + runtime + ", and shims are for containerd";
         }
         return new ShimNode(
-                node, node.text("/status/nodeInfo/architecture"), runtime, node.is("Ready"), ControlPlaneTurn.isControlPlane(node),
-                Optional.ofNullable(unfit), Map.copyOf(records));
+                node,
+                node.text("/status/nodeInfo/architecture"),
+                runtime,
+                node.is("Ready"),
+                ControlPlaneTurn.isControlPlane(node),
+                Optional.ofNullable(unfit),
+                Map.copyOf(records));
     }
 
     String name() {

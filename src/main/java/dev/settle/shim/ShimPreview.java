@@ -24,26 +24,36 @@ record ShimPreview(Shim shim, View view) {
         if (shim.isOrphaning()) {
             return List.of("leave the shim on " + Listing.nodes(survey.all().size()) + ", and keep the RuntimeClass");
         } else if (!shim.object().terminating() && survey.selected() == 0 && lines.isEmpty()) {
-            lines.add("would stop: " + Verdicts.installed(shim, survey, runtimeClasses).message());
+            lines.add("would stop: "
+                    + Verdicts.installed(shim, survey, runtimeClasses).message());
         }
-        (shim.object().terminating() ? runtimeClasses.letGo() : runtimeClasses.changes()).stream().map(Change::describe).forEach(lines::add);
+        (shim.object().terminating() ? runtimeClasses.letGo() : runtimeClasses.changes())
+                .stream().map(Change::describe).forEach(lines::add);
         List<Placement> line = Rollout.line(shim, survey);
         if (!line.isEmpty()) {
-            lines.add("change " + Listing.nodes(line.size()) + ", " + pace(survey) + "; containerd restarts where its config changes");
+            lines.add("change " + Listing.nodes(line.size()) + ", " + pace(survey)
+                    + "; containerd restarts where its config changes");
         }
         if (line.stream().anyMatch(Placement::wanted)) {
-            shim.archives().forEach(archive -> lines.add("fetch " + Downloads.printable(archive.url())
-                    + (archive.arch() == null ? "" : " for " + archive.arch()) + (archive.sha256() == null ? " (no sha256: it is not verified)" : "")));
+            shim.archives()
+                    .forEach(archive -> lines.add("fetch " + Downloads.printable(archive.url())
+                            + (archive.arch() == null ? "" : " for " + archive.arch())
+                            + (archive.sha256() == null ? " (no sha256: it is not verified)" : "")));
         }
-        survey.that(Standing.UNSUPPORTED).forEach(unfit -> lines.add(unfit.node().name() + ": cannot have it: " + unfit.problem()));
+        survey.that(Standing.UNSUPPORTED)
+                .forEach(unfit -> lines.add(unfit.node().name() + ": cannot have it: " + unfit.problem()));
         survey.that(Standing.BUSY).forEach(busy -> lines.add(busy.node().name() + ": finish what is under way"));
-        line.forEach(next -> lines.add(next.node().name() + ": " + verb(next) + (next.node().ready() ? "" : ", once it is Ready")));
-        survey.that(Standing.TO_ADOPT).forEach(adopted -> lines.add(adopted.node().name() + ": adopt, with no Job and no restart"));
+        line.forEach(next ->
+                lines.add(next.node().name() + ": " + verb(next) + (next.node().ready() ? "" : ", once it is Ready")));
+        survey.that(Standing.TO_ADOPT)
+                .forEach(adopted -> lines.add(adopted.node().name() + ": adopt, with no Job and no restart"));
         return lines;
     }
 
     private String pace(Survey survey) {
-        return shim.isRolling() ? shim.atOnce(survey.selected()) + " at a time, halting at the first failure" : "all workers at once";
+        return shim.isRolling()
+                ? shim.atOnce(survey.selected()) + " at a time, halting at the first failure"
+                : "all workers at once";
     }
 
     private static String verb(Placement placement) {

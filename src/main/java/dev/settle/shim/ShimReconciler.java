@@ -18,7 +18,13 @@ import java.util.Optional;
 public record ShimReconciler(ShimApi api) implements Reconciler {
     @Override
     public Definition definition() {
-        return Definition.of(api.kind(), ShimSpec.class, ShimStatus.class, Trait.DISRUPTS, Trait.RETRIED_BY_APPLY, Trait.ANNOUNCED)
+        return Definition.of(
+                        api.kind(),
+                        ShimSpec.class,
+                        ShimStatus.class,
+                        Trait.DISRUPTS,
+                        Trait.RETRIED_BY_APPLY,
+                        Trait.ANNOUNCED)
                 .withColumn("RuntimeClass", "string", ".spec.runtimeClass.name")
                 .withColumn("Provisioned", "integer", ".status.nodesReady")
                 .withColumn("Nodes", "integer", ".status.nodes");
@@ -33,7 +39,9 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
     public boolean needsAgent(KubeObject object, View view) {
         Shim shim = Shim.of(object);
         Survey survey = new Survey(shim, ShimNode.all(view));
-        return !shim.isOrphaning() && !(Rollout.line(shim, survey).isEmpty() && survey.that(Standing.BUSY).isEmpty());
+        return !shim.isOrphaning()
+                && !(Rollout.line(shim, survey).isEmpty()
+                        && survey.that(Standing.BUSY).isEmpty());
     }
 
     @Override
@@ -44,7 +52,8 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
         }
         List<ShimNode> nodes = ShimNode.all(view);
         Survey survey = new Survey(shim, nodes);
-        return (object.terminating() ? uninstall(shim, survey, view) : install(shim, nodes, survey, view)).reporting(survey.status());
+        return (object.terminating() ? uninstall(shim, survey, view) : install(shim, nodes, survey, view))
+                .reporting(survey.status());
     }
 
     private static Step install(Shim shim, List<ShimNode> nodes, Survey survey, View view) {
@@ -55,21 +64,26 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
             return Step.failed("Conflict", conflict.get());
         } else if (!shim.object().finalizers().contains(Shim.FINALIZER)) {
             // Before any node is touched, so that a deletion always finds them.
-            return Step.of(Verdicts.working(shim, survey, rollout)).doing(Change.addFinalizer(shim.object(), Shim.FINALIZER));
+            return Step.of(Verdicts.working(shim, survey, rollout))
+                    .doing(Change.addFinalizer(shim.object(), Shim.FINALIZER));
         }
         List<Change> classChanges = conflict.isPresent() ? List.of() : runtimeClasses.changes();
         rollout.conclude();
         List<Placement> line = conflict.isPresent() ? List.of() : Rollout.line(shim, survey);
         Outcome outcome = advance(shim, survey, rollout, line, PodsInUse.of(shim, survey, view), view)
                 .orElseGet(() -> Verdicts.installed(shim, survey, runtimeClasses));
-        return Step.of(outcome).doing(classChanges).doing(rollout.changes).progress(survey.upToDate(), survey.all().size());
+        return Step.of(outcome)
+                .doing(classChanges)
+                .doing(rollout.changes)
+                .progress(survey.upToDate(), survey.all().size());
     }
 
     private static Step uninstall(Shim shim, Survey survey, View view) {
         Change release = Change.removeFinalizer(shim.object(), Shim.FINALIZER);
         if (Rivalry.namesake(shim, view).isPresent()) {
             // The labels are the other Shim's.
-            return Step.working("Uninstalling", "leaving the nodes to the other Shim of this name").doing(release);
+            return Step.working("Uninstalling", "leaving the nodes to the other Shim of this name")
+                    .doing(release);
         }
         Rollout rollout = new Rollout(shim, view, survey);
         rollout.conclude();
@@ -81,21 +95,30 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
                 .or(() -> users.isEmpty() ? Optional.empty() : Optional.of(Verdicts.inUse(users)));
         int total = Math.max(survey.selected(), survey.all().size());
         if (unfinished.isPresent() || !rollout.changes.isEmpty()) {
-            return Step.of(unfinished.orElseGet(() -> Verdicts.working(shim, survey, rollout))).doing(rollout.changes).progress(total - survey.all().size(), total);
+            return Step.of(unfinished.orElseGet(() -> Verdicts.working(shim, survey, rollout)))
+                    .doing(rollout.changes)
+                    .progress(total - survey.all().size(), total);
         }
         // The end is stored, and told to subscribers, while there is still an object to store it on.
-        Step done = Step.settled("Uninstalled", shim.isOrphaning() ? "the nodes keep the shim" : "the shim is off every node").progress(total, total);
+        Step done = Step.settled(
+                        "Uninstalled", shim.isOrphaning() ? "the nodes keep the shim" : "the shim is off every node")
+                .progress(total, total);
         List<Change> last = new ArrayList<>(new RuntimeClasses(shim, view).letGo());
-        boolean told = shim.object().condition("Ready").filter(ready -> ready.reason().equals("Uninstalled")).isPresent();
+        boolean told = shim.object()
+                .condition("Ready")
+                .filter(ready -> ready.reason().equals("Uninstalled"))
+                .isPresent();
         return done.doing(last.isEmpty() && told ? List.of(release) : last);
     }
 
     /** Starts what can be started. Empty when nothing is running, failed or held up. */
-    private static Optional<Outcome> advance(Shim shim, Survey survey, Rollout rollout, List<Placement> line, PodsInUse pods, View view) {
+    private static Optional<Outcome> advance(
+            Shim shim, Survey survey, Rollout rollout, List<Placement> line, PodsInUse pods, View view) {
         if (line.isEmpty() || view.agentImage(shim.object()).isPresent()) {
             rollout.start(line, pods);
         } else {
-            rollout.obstacles.add("no agent image is named; pass --agent-image, or run: settle controller install --image IMAGE");
+            rollout.obstacles.add(
+                    "no agent image is named; pass --agent-image, or run: settle controller install --image IMAGE");
         }
         rollout.finish();
         return Verdicts.unfinished(shim, survey, rollout, line.size());
@@ -103,6 +126,7 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
 
     @Override
     public List<String> preview(KubeObject object, View view) {
-        return new ShimPreview(Shim.of(object), view).lines(reconcile(object, view).outcome());
+        return new ShimPreview(Shim.of(object), view)
+                .lines(reconcile(object, view).outcome());
     }
 }

@@ -28,7 +28,9 @@ final class Survey {
 
     private void add(Placement placement) {
         all.add(placement);
-        byStanding.computeIfAbsent(placement.standing(), standing -> new ArrayList<>()).add(placement);
+        byStanding
+                .computeIfAbsent(placement.standing(), standing -> new ArrayList<>())
+                .add(placement);
         ready += (placement.wanted() || terminating) && placement.label().equals(NodeMarks.PROVISIONED) ? 1 : 0;
     }
 
@@ -50,6 +52,10 @@ final class Survey {
     }
 
     ShimStatus status() {
-        return new ShimStatus(selected, ready, upToDate(), that(Standing.FAILED).size() + that(Standing.UNSUPPORTED).size());
+        return new ShimStatus(
+                selected,
+                ready,
+                upToDate(),
+                that(Standing.FAILED).size() + that(Standing.UNSUPPORTED).size());
     }
 }

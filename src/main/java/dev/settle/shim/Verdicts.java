@@ -12,13 +12,16 @@ final class Verdicts {
 
     /** @param inLine how many nodes still need a Job */
     static Optional<Outcome> unfinished(Shim shim, Survey survey, Rollout rollout, int inLine) {
-        List<Placement> failed = Stream.concat(survey.that(Standing.FAILED).stream(), survey.that(Standing.UNSUPPORTED).stream()).toList();
+        List<Placement> failed = Stream.concat(
+                        survey.that(Standing.FAILED).stream(), survey.that(Standing.UNSUPPORTED).stream())
+                .toList();
         if (rollout.busy() > 0 || !rollout.waits.isEmpty()) {
             return Optional.of(working(shim, survey, rollout));
         } else if (!failed.isEmpty()) {
             return Optional.of(failed(shim, survey, failed, inLine));
         } else if (!rollout.obstacles.isEmpty()) {
-            return Optional.of(new Outcome.Blocked("NodesWaiting", count(shim, survey) + "; " + Listing.of(rollout.obstacles, "; ")));
+            return Optional.of(new Outcome.Blocked(
+                    "NodesWaiting", count(shim, survey) + "; " + Listing.of(rollout.obstacles, "; ")));
         }
         return Optional.empty();
     }
@@ -33,27 +36,50 @@ final class Verdicts {
 
     static Outcome installed(Shim shim, Survey survey, RuntimeClasses runtimeClasses) {
         if (survey.selected() == 0) {
-            String kept = survey.all().isEmpty() ? "" : "; the shim stays on " + Listing.nodes(survey.all().size());
-            return new Outcome.Failed("NoNodesMatch", (shim.selector().terms().isEmpty() ? "the cluster has no nodes" : "no node has the labels " + shim.selector()) + kept);
+            String kept = survey.all().isEmpty()
+                    ? ""
+                    : "; the shim stays on " + Listing.nodes(survey.all().size());
+            return new Outcome.Failed(
+                    "NoNodesMatch",
+                    (shim.selector().terms().isEmpty()
+                                    ? "the cluster has no nodes"
+                                    : "no node has the labels " + shim.selector())
+                            + kept);
         }
-        long adopted = survey.all().stream().filter(placement -> placement.isAdopted(shim)).count();
-        return new Outcome.Settled("Provisioned", count(shim, survey)
-                + (adopted > 0 ? ", " + adopted + " adopted by label" : "")
-                + runtimeClasses.foreign().map(other -> "; " + other + " is not this Shim's and is used as it is").orElse(""));
+        long adopted = survey.all().stream()
+                .filter(placement -> placement.isAdopted(shim))
+                .count();
+        return new Outcome.Settled(
+                "Provisioned",
+                count(shim, survey)
+                        + (adopted > 0 ? ", " + adopted + " adopted by label" : "")
+                        + runtimeClasses
+                                .foreign()
+                                .map(other -> "; " + other + " is not this Shim's and is used as it is")
+                                .orElse(""));
     }
 
     static Outcome inUse(List<String> pods) {
-        return new Outcome.Blocked("PodsUseTheRuntime", "pods still use the runtime: " + Listing.of(pods) + "; remove them, and the uninstall can go on");
+        return new Outcome.Blocked(
+                "PodsUseTheRuntime",
+                "pods still use the runtime: " + Listing.of(pods) + "; remove them, and the uninstall can go on");
     }
 
     private static Outcome failed(Shim shim, Survey survey, List<Placement> failed, int inLine) {
-        List<String> causes = failed.stream().map(placement -> placement.node().name() + ": " + placement.problem()).toList();
+        List<String> causes = failed.stream()
+                .map(placement -> placement.node().name() + ": " + placement.problem())
+                .toList();
         String next = shim.object().terminating()
                 ? "Run the uninstall again to retry, or set spec.deletionPolicy to Orphan to leave the nodes as they are"
-                : survey.that(Standing.FAILED).isEmpty() ? "Change the selector or the platforms" : "Apply it again to retry";
+                : survey.that(Standing.FAILED).isEmpty()
+                        ? "Change the selector or the platforms"
+                        : "Apply it again to retry";
         return new Outcome.Failed(
                 shim.object().terminating() ? "UninstallFailed" : "InstallFailed",
-                "failed on " + Listing.of(failed.stream().map(placement -> placement.node().name()).toList())
+                "failed on "
+                        + Listing.of(failed.stream()
+                                .map(placement -> placement.node().name())
+                                .toList())
                         + " (" + count(shim, survey) + (inLine > 0 ? ", " + inLine + " not started" : "") + ")\n"
                         + Listing.of(causes, "\n") + "\n" + next);
     }
@@ -63,6 +89,7 @@ final class Verdicts {
             return "still on " + Listing.nodes(survey.all().size());
         }
         int leaving = survey.all().size() - survey.selected();
-        return survey.upToDate() + " of " + Listing.nodes(survey.selected()) + " provisioned" + (leaving > 0 ? ", " + leaving + " to be cleared" : "");
+        return survey.upToDate() + " of " + Listing.nodes(survey.selected()) + " provisioned"
+                + (leaving > 0 ? ", " + leaving + " to be cleared" : "");
     }
 }

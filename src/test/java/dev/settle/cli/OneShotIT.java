@@ -42,14 +42,25 @@ class OneShotIT {
     @Test
     void aPlanWritesNothingAndItsExitCodeShowsDrift() {
         try (FaultyProxy proxy = proxy()) {
-            assertThat(proxy.cli(cluster).run("plan", "-f", manifest, "--exit-code").exits(5).out())
+            assertThat(proxy.cli(cluster)
+                            .run("plan", "-f", manifest, "--exit-code")
+                            .exits(5)
+                            .out())
                     .contains("shim/demo-v2: create", "create runtimeclass/demo", "worker-1: install");
-            assertThat(proxy.cli(cluster).run("apply", "-f", manifest, "--dry-run=server", "-o", "json").exits(0).json().path("changes").asBoolean()).isTrue();
+            assertThat(proxy.cli(cluster)
+                            .run("apply", "-f", manifest, "--dry-run=server", "-o", "json")
+                            .exits(0)
+                            .json()
+                            .path("changes")
+                            .asBoolean())
+                    .isTrue();
             assertThat(proxy.requests()).noneMatch(FaultyProxy.Seen::isWrite);
         }
         cli.run("apply", "-f", manifest).exits(0);
         cli.run("plan", "-f", manifest, "--exit-code").exits(0);
-        cli.with("SETTLE_AGENT_IMAGE", "example.test/other:2").run("plan", "-f", manifest, "--exit-code").exits(0);
+        cli.with("SETTLE_AGENT_IMAGE", "example.test/other:2")
+                .run("plan", "-f", manifest, "--exit-code")
+                .exits(0);
 
         cluster.api().delete(cluster.get(Kind.RUNTIME_CLASS.ref("", "demo")), false);
         cli.run("plan", "-f", manifest, "--exit-code").exits(5);
@@ -59,15 +70,21 @@ class OneShotIT {
     void aFirstRunPlansAndCreatesTheMissingCrd() {
         cluster.deleteCrds();
         assertThat(cli.run("status").exits(0).err()).contains("No managed objects");
-        assertThat(cli.run("plan", "-f", manifest).exits(0).out()).contains("shims.runtime.spinkube.dev: create", "worker-2: install");
+        assertThat(cli.run("plan", "-f", manifest).exits(0).out())
+                .contains("shims.runtime.spinkube.dev: create", "worker-2: install");
         cli.run("apply", "-f", manifest).exits(0);
     }
 
     @Test
     void badInputNamesFileAndLineAndWritesNothing() {
         try (FaultyProxy proxy = proxy()) {
-            Cli.Ran ran = proxy.cli(cluster).reading(Json.yaml(everywhere).replace("\"recreate\"", "recreat")).run("apply", "-f", "-").exits(2);
-            assertThat(ran.err()).containsPattern("stdin.?:\\d+: spec.rolloutStrategy.type").contains("recreate");
+            Cli.Ran ran = proxy.cli(cluster)
+                    .reading(Json.yaml(everywhere).replace("\"recreate\"", "recreat"))
+                    .run("apply", "-f", "-")
+                    .exits(2);
+            assertThat(ran.err())
+                    .containsPattern("stdin.?:\\d+: spec.rolloutStrategy.type")
+                    .contains("recreate");
             assertThat(proxy.requests()).isEmpty();
         }
     }
@@ -76,7 +93,8 @@ class OneShotIT {
     void otherObjectsAreAppliedFirstAndOneThatIsRefusedStopsThemAll() {
         String good = Json.yaml(KubeObject.of(settings, "data", Map.of("a", "b"))) + "---\n" + Json.yaml(everywhere);
         String bad = "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, dta: {}}\n";
-        assertThat(cli.reading(good + bad).run("apply", "-f", "-").exits(2).err()).contains("secret/s was refused", "dta");
+        assertThat(cli.reading(good + bad).run("apply", "-f", "-").exits(2).err())
+                .contains("secret/s was refused", "dta");
         assertThat(cluster.api().get(settings)).isEmpty();
         assertThat(cluster.api().get(Shims.REF)).isEmpty();
 
@@ -92,7 +110,12 @@ class OneShotIT {
     @Test
     void withoutAnAgentImageNothingIsChanged() {
         try (FaultyProxy proxy = proxy()) {
-            assertThat(proxy.cli(cluster).with("SETTLE_AGENT_IMAGE", null).run("apply", "-f", manifest).exits(2).err()).contains("--agent-image");
+            assertThat(proxy.cli(cluster)
+                            .with("SETTLE_AGENT_IMAGE", null)
+                            .run("apply", "-f", manifest)
+                            .exits(2)
+                            .err())
+                    .contains("--agent-image");
         }
         assertThat(cluster.api().get(Shims.REF)).isEmpty();
     }
@@ -101,10 +124,12 @@ class OneShotIT {
     void aKeyboardIsAskedBeforeAnyRestart() {
         try (FaultyProxy proxy = proxy()) {
             Cli cautious = proxy.cli(cluster).answering("n");
-            assertThat(cautious.run("apply", "-f", manifest).exits(3).err()).contains("Context: proxied", "worker-1: install", "Go ahead");
+            assertThat(cautious.run("apply", "-f", manifest).exits(3).err())
+                    .contains("Context: proxied", "worker-1: install", "Go ahead");
             assertThat(cluster.api().get(Shims.REF)).isEmpty();
 
-            assertThat(cautious.run("apply", "-f", manifest, "--yes").exits(0).err()).doesNotContain("Go ahead");
+            assertThat(cautious.run("apply", "-f", manifest, "--yes").exits(0).err())
+                    .doesNotContain("Go ahead");
             cautious.run("apply", "-f", manifest).exits(0);
             cautious.run("delete", "-f", manifest).exits(3);
             cautious.answering("y").run("delete", "-f", manifest).exits(0);
@@ -113,8 +138,12 @@ class OneShotIT {
 
     @Test
     void aMissingPermissionIsNamedBeforeAnyChange() {
-        Path user = cluster.limitedUser(List.of(), List.of(rule("*", "*", "get,list,watch"), rule("runtime.spinkube.dev", "shims", "create,patch")));
-        assertThat(cli.run("apply", "-f", manifest, "--kubeconfig", user).exits(4).err())
+        Path user = cluster.limitedUser(
+                List.of(),
+                List.of(rule("*", "*", "get,list,watch"), rule("runtime.spinkube.dev", "shims", "create,patch")));
+        assertThat(cli.run("apply", "-f", manifest, "--kubeconfig", user)
+                        .exits(4)
+                        .err())
                 .contains("create jobs.batch in namespace settle-system", "patch nodes");
         assertThat(cluster.api().get(Shims.REF)).isEmpty();
     }
@@ -128,7 +157,8 @@ class OneShotIT {
 
         assertThat(first.interrupt().exits(3).err()).contains("Run the same command again");
         assertThat(leases()).isEmpty();
-        assertThat(cli.run("apply", "-f", manifest, "--timeout", "1s").exits(3).err()).contains("timed out");
+        assertThat(cli.run("apply", "-f", manifest, "--timeout", "1s").exits(3).err())
+                .contains("timed out");
 
         hold.release(Behaviour.succeed(""));
         cli.run("apply", "-f", manifest).exits(0);
@@ -143,7 +173,8 @@ class OneShotIT {
 
         hold.release(Behaviour.fail(1, "broken"));
 
-        assertThat(second.await().exits(1).out()).isEqualTo(first.await().exits(1).out());
+        assertThat(second.await().exits(1).out())
+                .isEqualTo(first.await().exits(1).out());
         assertThat(cluster.jobsCreated()).hasSize(3);
     }
 
@@ -173,8 +204,10 @@ class OneShotIT {
         Cli.Ran applied = cli.run("apply", "-f", manifest, "-o", "json").exits(0);
         assertThat(applied.json().at("/items/0/status/nodesReady").asInt()).isEqualTo(3);
         assertThat(cli.run("status").exits(0).out()).containsPattern("shim/demo-v2 +Settled +Provisioned");
-        assertThat(cli.run("-n", "default", "status", "-o", "name").out()).isEqualTo("shim.runtime.spinkube.dev/demo-v2\n");
-        assertThat(cli.run("status", "-l", "team=none", "-o", "json").json().path("items")).isEmpty();
+        assertThat(cli.run("-n", "default", "status", "-o", "name").out())
+                .isEqualTo("shim.runtime.spinkube.dev/demo-v2\n");
+        assertThat(cli.run("status", "-l", "team=none", "-o", "json").json().path("items"))
+                .isEmpty();
 
         cluster.api().patch(Shims.REF, "", Json.object("spec", Json.object("installDir", "/srv")));
         assertThat(cli.run("status", "-A").out()).containsPattern("shim/demo-v2 +Pending");
@@ -187,13 +220,18 @@ class OneShotIT {
         run.awaitSaying("█");
         String said = run.interrupt().err();
         assertThat(said).doesNotContain("[32m");
-        assertThat(said.replaceAll("\u001b\\[\\d*[A-Z]", "").lines().filter(line -> line.contains("░"))).allMatch(line -> line.length() < 50);
+        assertThat(said.replaceAll("\u001b\\[\\d*[A-Z]", "").lines().filter(line -> line.contains("░")))
+                .allMatch(line -> line.length() < 50);
     }
 
     private Cli.Running startAndHold(Cli through) {
         cluster.script(pod -> true, hold);
         Cli.Running run = through.start("apply", "-f", manifest);
-        TestCluster.eventually().until(() -> cluster.api().list(Source.of(Kind.POD).in(TestCluster.SYSTEM_NAMESPACE)).size() == 3);
+        TestCluster.eventually()
+                .until(() -> cluster.api()
+                                .list(Source.of(Kind.POD).in(TestCluster.SYSTEM_NAMESPACE))
+                                .size()
+                        == 3);
         return run;
     }
 

@@ -47,7 +47,8 @@ class ManifestsTest {
     void readsWindowsFiles(String charset) {
         byte[] saved = "\uFEFFa: é\r\nscript: |\r\n  one\r\n  two\r\nb: 1\r\n".getBytes(Charset.forName(charset));
 
-        Document document = Manifests.read(List.of("-"), new ByteArrayInputStream(saved)).get(0);
+        Document document =
+                Manifests.read(List.of("-"), new ByteArrayInputStream(saved)).get(0);
 
         assertThat(document.json()).isEqualTo(Json.object("a", "é", "script", "one\ntwo\n", "b", 1));
         assertThat(document.location("b")).isEqualTo("stdin:5");
@@ -57,14 +58,18 @@ class ManifestsTest {
     void takesTabsBetweenTokensAndKeepsThemInText() {
         JsonNode read = one("a:\t1\t# one\nb: \"x\ty\"\t\nc: x\ty\nd: |\t\n  x\ty\n  \tz\ne: [1,\t2]\n");
 
-        assertThat(read).isEqualTo(Json.object("a", 1, "b", "x\ty", "c", "x\ty", "d", "x\ty\n\tz\n", "e", List.of(1, 2)));
+        assertThat(read)
+                .isEqualTo(Json.object("a", 1, "b", "x\ty", "c", "x\ty", "d", "x\ty\n\tz\n", "e", List.of(1, 2)));
     }
 
     @Test
     void dropsTheEmptyDocumentsThatHelmLeaves() {
-        List<Document> documents = Manifests.parse("---\n# Source: a\n---\nkind: A\n---\n\n--- # b\nkind: B\n...\n", "f");
+        List<Document> documents =
+                Manifests.parse("---\n# Source: a\n---\nkind: A\n---\n\n--- # b\nkind: B\n...\n", "f");
 
-        assertThat(documents).map(document -> document.kind() + "@" + document.location()).containsExactly("A@f:4", "B@f:8");
+        assertThat(documents)
+                .map(document -> document.kind() + "@" + document.location())
+                .containsExactly("A@f:4", "B@f:8");
     }
 
     @Test
@@ -95,11 +100,20 @@ class ManifestsTest {
                 kind: AllowList
                 """, "f");
 
-        assertThat(documents).map(document -> document.kind() + "@" + document.location()).containsExactly("A@f:3", "Node@f:7", "AllowList@f:9");
+        assertThat(documents)
+                .map(document -> document.kind() + "@" + document.location())
+                .containsExactly("A@f:3", "Node@f:7", "AllowList@f:9");
     }
 
     @ParameterizedTest
-    @CsvSource({"spec.tasks[1].name,5", "spec.tasks[1].missing,4", "spec.tasks[9],2", "spec.labels.a.b/c,8", "spec.labels[a.b/c],8", "other,1"})
+    @CsvSource({
+        "spec.tasks[1].name,5",
+        "spec.tasks[1].missing,4",
+        "spec.tasks[9],2",
+        "spec.labels.a.b/c,8",
+        "spec.labels[a.b/c],8",
+        "other,1"
+    })
     void findsTheLineOfAPath(String path, int line) {
         Document document = Manifests.parse("""
                 spec:
@@ -128,7 +142,8 @@ class ManifestsTest {
     @Test
     void saysWhyAFileCannotBeRead() throws IOException {
         assertThatThrownBy(() -> Manifests.read(folder)).hasMessageContaining("holds no .yaml");
-        assertThatThrownBy(() -> Manifests.read(folder.resolve("x.yaml"))).hasMessageEndingWith("x.yaml: no such file or directory");
+        assertThatThrownBy(() -> Manifests.read(folder.resolve("x.yaml")))
+                .hasMessageEndingWith("x.yaml: no such file or directory");
         Path latin = Files.write(folder.resolve("latin.yaml"), "a: café au lait".getBytes(ISO_8859_1));
         assertThatThrownBy(() -> Manifests.read(latin)).hasMessageContaining("latin.yaml: not UTF-8");
     }
@@ -148,17 +163,22 @@ class ManifestsTest {
             a:;\tb: 1                | f.yaml:2: not valid YAML
             """)
     void refusesWithFileAndLine(String lines, String message) {
-        assertThatThrownBy(() -> one(lines.replace(';', '\n'))).isInstanceOf(BadInputException.class).hasMessageStartingWith(message);
+        assertThatThrownBy(() -> one(lines.replace(';', '\n')))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith(message);
     }
 
     @Test
     void namesTheLineOfBrokenJson() {
-        assertThatThrownBy(() -> Manifests.parse("{\n\"a\": [1,\n", "f.json")).hasMessageStartingWith("f.json:3: not valid JSON");
+        assertThatThrownBy(() -> Manifests.parse("{\n\"a\": [1,\n", "f.json"))
+                .hasMessageStartingWith("f.json:3: not valid JSON");
     }
 
     @Test
     void doesNotQuoteABrokenLine() {
-        assertThatThrownBy(() -> one("password: hunter2: x")).hasMessageStartingWith("f.yaml:1").hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> one("password: hunter2: x"))
+                .hasMessageStartingWith("f.yaml:1")
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
@@ -167,7 +187,8 @@ class ManifestsTest {
         assertThatThrownBy(() -> one("[".repeat(101) + "]".repeat(101))).hasMessageContaining("100 levels");
         assertThatThrownBy(() -> one("{\"a\":".repeat(100_000))).hasMessageContaining("100 levels");
         String sixty = "[".repeat(60) + "%s" + "]".repeat(60);
-        assertThatThrownBy(() -> one("a: &a " + sixty.formatted("1") + "\nb: " + sixty.formatted("*a"))).hasMessageContaining("100 levels");
+        assertThatThrownBy(() -> one("a: &a " + sixty.formatted("1") + "\nb: " + sixty.formatted("*a")))
+                .hasMessageContaining("100 levels");
     }
 
     @Test
@@ -177,7 +198,8 @@ class ManifestsTest {
             laughs.append("a%d: &a%d [%s]\n".formatted(i, i, ("*a" + (i - 1) + ", ").repeat(9)));
         }
         assertThatThrownBy(() -> one(laughs.toString())).hasMessageContaining("aliases expand");
-        assertThatThrownBy(() -> one("a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a, ".repeat(40) + "]")).hasMessageContaining("aliases expand");
+        assertThatThrownBy(() -> one("a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a, ".repeat(40) + "]"))
+                .hasMessageContaining("aliases expand");
     }
 
     @Test
@@ -188,12 +210,14 @@ class ManifestsTest {
                 return '#';
             }
         };
-        assertThatThrownBy(() -> Manifests.read(List.of("-"), endless)).hasMessage("stdin: the input is larger than 32 MiB");
+        assertThatThrownBy(() -> Manifests.read(List.of("-"), endless))
+                .hasMessage("stdin: the input is larger than 32 MiB");
     }
 
     @Test
     void refusesMillionsOfValues() {
-        assertThatThrownBy(() -> one("{\"a\":[" + "true,".repeat(2_000_000) + "true]}")).hasMessageContaining("2 million keys and values");
+        assertThatThrownBy(() -> one("{\"a\":[" + "true,".repeat(2_000_000) + "true]}"))
+                .hasMessageContaining("2 million keys and values");
     }
 
     @Test
@@ -202,14 +226,21 @@ class ManifestsTest {
         Files.writeString(folder.resolve("a.json"), half);
         Files.writeString(folder.resolve("b.json"), half);
 
-        assertThatThrownBy(() -> Manifests.read(folder)).hasMessageContaining("b.json:1: more than 400,000 mappings and lists");
+        assertThatThrownBy(() -> Manifests.read(folder))
+                .hasMessageContaining("b.json:1: more than 400,000 mappings and lists");
     }
 
     @Test
     void readsOneVeryLongLine() {
         byte[] text = ("a: " + "x".repeat(16 << 20)).getBytes(UTF_8);
 
-        assertThat(Manifests.read(List.of("-"), new ByteArrayInputStream(text)).get(0).json().path("a").asText().length()).isEqualTo(16 << 20);
+        assertThat(Manifests.read(List.of("-"), new ByteArrayInputStream(text))
+                        .get(0)
+                        .json()
+                        .path("a")
+                        .asText()
+                        .length())
+                .isEqualTo(16 << 20);
     }
 
     private static JsonNode one(String text) {

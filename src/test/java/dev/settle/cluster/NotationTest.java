@@ -15,10 +15,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Selectors, durations, names and field lists. */
 class NotationTest {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "''|true", "a=1|true", "a==1, b = x|true", "a=2|false", "c!=1|true", "a!=1|false", "a|true", "!a|false", "!c|true",
-        "b in (x, y)|true", "b notin (x,y)|false", "c notin (x)|true", "a>0,a<2|true", "b>0|false", "empty=|true", "c=|false"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "''|true",
+                "a=1|true",
+                "a==1, b = x|true",
+                "a=2|false",
+                "c!=1|true",
+                "a!=1|false",
+                "a|true",
+                "!a|false",
+                "!c|true",
+                "b in (x, y)|true",
+                "b notin (x,y)|false",
+                "c notin (x)|true",
+                "a>0,a<2|true",
+                "b>0|false",
+                "empty=|true",
+                "c=|false"
+            })
     void selectorsMatchAsKubernetesDoes(String text, boolean matches) {
         Selector selector = Selector.parse(text);
         assertThat(selector.matches(Map.of("a", "1", "b", "x", "empty", ""))).isEqualTo(matches);
@@ -46,8 +62,11 @@ class NotationTest {
     @Test
     void backOffDoublesUpToItsLimitAndHonoursTheServer() {
         Backoff backoff = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(5));
-        assertThat(IntStream.of(1, 2, 3, 4, 1000).mapToLong(failures -> backoff.after(failures).toSeconds())).containsExactly(1L, 2L, 4L, 5L, 5L);
-        assertThat(backoff.after(1, new ApiException(429, "slow down", Duration.ofSeconds(9), null))).hasSeconds(9);
+        assertThat(IntStream.of(1, 2, 3, 4, 1000)
+                        .mapToLong(failures -> backoff.after(failures).toSeconds()))
+                .containsExactly(1L, 2L, 4L, 5L, 5L);
+        assertThat(backoff.after(1, new ApiException(429, "slow down", Duration.ofSeconds(9), null)))
+                .hasSeconds(9);
     }
 
     @Test
@@ -68,10 +87,14 @@ class NotationTest {
 
     @Test
     void fieldsKeepOnlyTheirPathsThroughArrays() {
-        KubeObject pod = KubeObject.of(Kind.POD.ref("ns", "p"), "spec", Json.object("nodeName", "n", "containers", List.of(Json.object("name", "c", "image", "i"))))
+        KubeObject pod = KubeObject.of(
+                        Kind.POD.ref("ns", "p"),
+                        "spec",
+                        Json.object("nodeName", "n", "containers", List.of(Json.object("name", "c", "image", "i"))))
                 .withMetadata("managedFields", List.of("x"));
         assertThat(Json.text(Fields.of("spec.containers.name").trim(pod)))
-                .isEqualTo("{\"metadata\":{\"name\":\"p\",\"namespace\":\"ns\"},\"spec\":{\"containers\":[{\"name\":\"c\"}]}}");
+                .isEqualTo(
+                        "{\"metadata\":{\"name\":\"p\",\"namespace\":\"ns\"},\"spec\":{\"containers\":[{\"name\":\"c\"}]}}");
         assertThat(Json.text(Fields.ALL.trim(pod))).contains("image").doesNotContain("managedFields");
     }
 }

@@ -66,13 +66,18 @@ class SchemaTest {
             {name: a, containers: [{resources: {limits: {memory: 1GB}}}]} | containers[0].resources.limits.memory: expected a quantity
             """)
     void namesTheOneProblem(String yaml, String problem) {
-        assertThat(Schema.check(document(yaml).json(), Spec.class, "")).map(Problem::toString).singleElement().asString().startsWith(problem);
+        assertThat(Schema.check(document(yaml).json(), Spec.class, ""))
+                .map(Problem::toString)
+                .singleElement()
+                .asString()
+                .startsWith(problem);
     }
 
     @Test
     void reportsAllProblemsWithTheirLines() {
         assertThatThrownBy(() -> Schema.bind(document("count: x\ntasks:\n- image: a\n- {}\n"), Spec.class))
-                .hasMessage("f:1: count: expected a whole number, found text\nf:4: tasks[1].image: is required\nf:1: name: is required");
+                .hasMessage(
+                        "f:1: count: expected a whole number, found text\nf:4: tasks[1].image: is required\nf:1: name: is required");
     }
 
     @Test
@@ -90,7 +95,8 @@ class SchemaTest {
         assertThat(spec.mode()).isEqualTo(Mode.ROLLING);
         assertThat(spec.waiting()).isEqualTo(Duration.ofSeconds(90));
         assertThat(spec.since()).isEqualTo("2025-01-31T12:00:00Z");
-        assertThat(spec.containers().get(0).at("/resources/limits/cpu").asDouble()).isEqualTo(0.5);
+        assertThat(spec.containers().get(0).at("/resources/limits/cpu").asDouble())
+                .isEqualTo(0.5);
     }
 
     @Test
@@ -98,7 +104,8 @@ class SchemaTest {
         Spec empty = new Spec("a", 0, false, null, null, null, null, List.of(), Map.of(), null, null, List.of());
 
         assertThat(Json.bind(Json.object("name", "a"), Spec.class)).isEqualTo(empty);
-        assertThat(Schema.bind(document("{name: a, count: ~, tasks: ~, labels: {a: ~}, max: ~}"), Spec.class)).isEqualTo(empty);
+        assertThat(Schema.bind(document("{name: a, count: ~, tasks: ~, labels: {a: ~}, max: ~}"), Spec.class))
+                .isEqualTo(empty);
     }
 
     @Test
@@ -111,12 +118,15 @@ class SchemaTest {
         assertThat(schema.at("/properties/wait/type").asText()).isEqualTo("string");
         assertThat(schema.at("/properties/max")).hasToString("{\"x-kubernetes-int-or-string\":true}");
         assertThat(List.of("/free", "/containers/items", "/first/properties/then/items"))
-                .allMatch(open -> schema.at("/properties" + open + "/x-kubernetes-preserve-unknown-fields").asBoolean());
+                .allMatch(open -> schema.at("/properties" + open + "/x-kubernetes-preserve-unknown-fields")
+                        .asBoolean());
     }
 
     @Test
     void aLenientSchemaRequiresNothing() {
-        assertThat(Schema.lenientOpenApi(Spec.class).toString()).contains("\"image\"").doesNotContain("required", "enum");
+        assertThat(Schema.lenientOpenApi(Spec.class).toString())
+                .contains("\"image\"")
+                .doesNotContain("required", "enum");
     }
 
     private static Document document(String yaml) {

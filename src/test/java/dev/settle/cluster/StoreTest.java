@@ -70,8 +70,11 @@ class StoreTest {
                     mixed.wrote(pod("a", version));
                 }
                 newest = Math.max(newest, version);
-                assertThat(mixed.read(new Slice("/spec/nodeName", "node-" + newest % 2))).map(Store::version).containsExactly(newest);
-                assertThat(mixed.read(new Slice("/spec/nodeName", "node-" + (newest + 1) % 2))).isEmpty();
+                assertThat(mixed.read(new Slice("/spec/nodeName", "node-" + newest % 2)))
+                        .map(Store::version)
+                        .containsExactly(newest);
+                assertThat(mixed.read(new Slice("/spec/nodeName", "node-" + (newest + 1) % 2)))
+                        .isEmpty();
             }
         }
     }

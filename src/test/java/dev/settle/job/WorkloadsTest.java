@@ -59,7 +59,8 @@ class WorkloadsTest {
             kongming.cce.baiudbce.com | AITrainingJob | {'phase':'NodeFail'} | FAILED
             """)
     void readsThePhase(String group, String kind, String status, Phase expected) {
-        assertThat(Workloads.state(workload(group, kind, status)).orElseThrow().phase()).isEqualTo(expected);
+        assertThat(Workloads.state(workload(group, kind, status)).orElseThrow().phase())
+                .isEqualTo(expected);
     }
 
     @Test
@@ -79,7 +80,8 @@ class WorkloadsTest {
                 {'phase':'Failed','containerStatuses':[{'name':'ok','state':{'terminated':{'exitCode':0}}},
                  {'name':'main','state':{'terminated':{'exitCode':137,'reason':'OOMKilled'}}}]}""");
 
-        assertThat(Workloads.state(pod).orElseThrow().message()).isEqualTo("container main exited with code 137 (OOMKilled)");
+        assertThat(Workloads.state(pod).orElseThrow().message())
+                .isEqualTo("container main exited with code 137 (OOMKilled)");
     }
 
     @Test
@@ -98,7 +100,8 @@ class WorkloadsTest {
     void theFirstVersionOfRayJobEndsByItsJobStatusAlone() {
         KubeObject job = KubeObject.of(
                 new Kind("ray.io", "v1alpha1", "RayJob", "rayjobs", true).ref("team", "work"),
-                "status", Json.object("jobDeploymentStatus", "Running", "jobStatus", "SUCCEEDED"));
+                "status",
+                Json.object("jobDeploymentStatus", "Running", "jobStatus", "SUCCEEDED"));
 
         assertThat(Workloads.state(job)).map(WorkloadState::phase).contains(Phase.SUCCEEDED);
     }
@@ -109,6 +112,9 @@ class WorkloadsTest {
     }
 
     private static KubeObject workload(String group, String kind, String status) {
-        return KubeObject.of(new Kind(group, "v1", kind, "things", true).ref("team", "work"), "status", Json.parse(status.replace('\'', '"')));
+        return KubeObject.of(
+                new Kind(group, "v1", kind, "things", true).ref("team", "work"),
+                "status",
+                Json.parse(status.replace('\'', '"')));
     }
 }

@@ -29,7 +29,8 @@ class CrdsIT {
     final TestCluster cluster = TestCluster.fresh();
     final Api api = cluster.api();
     final Kind kind = new Kind(cluster.namespace() + ".example.test", "v2", "Widget", "widgets", true);
-    final Definition definition = Definition.of(kind, Spec.class, Status.class).withColumn("Ready", "string", ".status.phase");
+    final Definition definition =
+            Definition.of(kind, Spec.class, Status.class).withColumn("Ready", "string", ".status.phase");
     final List<Definition> definitions = List.of(definition);
     final Ref crd = Kind.CRD.ref("", kind.resource());
 
@@ -39,16 +40,24 @@ class CrdsIT {
         assertThat(api.get(crd)).isEmpty();
 
         assertThat(Crds.ensure(api, definitions, false)).containsExactly(definition);
-        KubeObject widget = api.apply(widget(kind, Json.object("name", "a", "free", Map.of("kept", 1), "selector", Map.of("a", "b"))), false);
+        KubeObject widget = api.apply(
+                widget(kind, Json.object("name", "a", "free", Map.of("kept", 1), "selector", Map.of("a", "b"))), false);
 
         assertThat(widget.at("/spec/free/kept").asInt()).isOne();
-        assertThat(cluster.get(widget.ref()).at("/status/observedGeneration").asInt()).isEqualTo(-1);
-        assertThat(cluster.get(crd).at("/spec/versions/0/additionalPrinterColumns").findValuesAsText("name")).containsExactly("Settled", "Reason", "Ready", "Age");
+        assertThat(cluster.get(widget.ref()).at("/status/observedGeneration").asInt())
+                .isEqualTo(-1);
+        assertThat(cluster.get(crd)
+                        .at("/spec/versions/0/additionalPrinterColumns")
+                        .findValuesAsText("name"))
+                .containsExactly("Settled", "Reason", "Ready", "Age");
         assertThat(Crds.ensure(api, definitions, false)).isEmpty();
-        assertThat(Crds.install(api, definitions, false)).map(Crds.Installed::action).containsExactly(Crds.Action.UNCHANGED);
+        assertThat(Crds.install(api, definitions, false))
+                .map(Crds.Installed::action)
+                .containsExactly(Crds.Action.UNCHANGED);
         KubeObject emptied = api.apply(widget(kind, Json.object("name", "a", "selector", Map.of())), false);
         assertThat(emptied.spec(Spec.class).selector()).isEmpty();
-        assertThatThrownBy(() -> api.apply(widget(kind, Json.object("free", Map.of("a", 1))), false)).hasMessageContaining("Required value");
+        assertThatThrownBy(() -> api.apply(widget(kind, Json.object("free", Map.of("a", 1))), false))
+                .hasMessageContaining("Required value");
     }
 
     @Test
@@ -56,8 +65,11 @@ class CrdsIT {
         List<Definition> older = List.of(Definition.of(kind, Old.class, Status.class));
         Crds.install(api, older, false);
 
-        assertThatThrownBy(() -> Crds.ensure(api, definitions, false)).hasMessageContainingAll("spec.free", "controller install --crds-only");
-        assertThat(Crds.install(api, definitions, false)).map(Crds.Installed::action).containsExactly(Crds.Action.UPDATED);
+        assertThatThrownBy(() -> Crds.ensure(api, definitions, false))
+                .hasMessageContainingAll("spec.free", "controller install --crds-only");
+        assertThat(Crds.install(api, definitions, false))
+                .map(Crds.Installed::action)
+                .containsExactly(Crds.Action.UPDATED);
         assertThat(Crds.ensure(api, older, false)).isEmpty();
     }
 
@@ -66,12 +78,14 @@ class CrdsIT {
         Kind first = new Kind(kind.group(), "v1", kind.name(), kind.plural(), true);
         installForeign(first);
         KubeObject stored = api.apply(widget(first, Json.object("name", "a")), false);
-        Definition another = Definition.of(new Kind(kind.group(), "v2", "Gadget", "gadgets", true), Spec.class, Status.class);
+        Definition another =
+                Definition.of(new Kind(kind.group(), "v2", "Gadget", "gadgets", true), Spec.class, Status.class);
 
         assertThatThrownBy(() -> Crds.ensure(api, List.of(another, definition), false))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageEndingWith("settle controller install --adopt");
-        assertThatThrownBy(() -> Crds.install(api, List.of(another, definition), false)).hasMessageContaining("--adopt");
+        assertThatThrownBy(() -> Crds.install(api, List.of(another, definition), false))
+                .hasMessageContaining("--adopt");
         assertThat(api.get(Kind.CRD.ref("", another.kind().resource()))).isEmpty();
 
         Crds.Installed adopted = Crds.install(api, definitions, true).get(0);
@@ -80,7 +94,9 @@ class CrdsIT {
         assertThat(adopted.warnings()).singleElement().asString().contains("Helm release widgets");
         assertThat(Crds.isOurs(cluster.get(crd))).isTrue();
         assertThat(cluster.get(crd).at("/spec/names/shortNames")).hasToString("[\"wd\"]");
-        assertThat(cluster.awaitObject(kind.ref(cluster.namespace(), "one"), any -> true).uid()).isEqualTo(stored.uid());
+        assertThat(cluster.awaitObject(kind.ref(cluster.namespace(), "one"), any -> true)
+                        .uid())
+                .isEqualTo(stored.uid());
         assertThat(cluster.get(stored.ref()).text("/spec/name")).isEqualTo("a");
     }
 
@@ -94,13 +110,16 @@ class CrdsIT {
     @Test
     void makesDoWithDiscoveryWhenCrdsMayNotBeRead() {
         try (Api limited = new Api(Login.connect(Login.Options.of(cluster.limitedUser(List.of(), List.of()))))) {
-            assertThatThrownBy(() -> Crds.ensure(limited, definitions, false)).hasMessageContaining("ask an administrator");
+            assertThatThrownBy(() -> Crds.ensure(limited, definitions, false))
+                    .hasMessageContaining("ask an administrator");
 
             Crds.install(api, List.of(definition.withOlderVersions("v1")), false);
             limited.discovery().forget();
 
             assertThat(Crds.ensure(limited, definitions, false)).isEmpty();
-            assertThat(cluster.get(crd).at("/spec/versions")).map(version -> version.path("served").asBoolean()).containsExactly(true, true);
+            assertThat(cluster.get(crd).at("/spec/versions"))
+                    .map(version -> version.path("served").asBoolean())
+                    .containsExactly(true, true);
         }
     }
 

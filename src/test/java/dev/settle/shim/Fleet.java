@@ -91,11 +91,18 @@ final class Fleet {
 
     /** The nodes whose Jobs have not ended. */
     List<String> running() {
-        return jobs().stream().filter(job -> job.at("/status").isMissingNode()).map(Fleet::nodeOf).sorted().toList();
+        return jobs().stream()
+                .filter(job -> job.at("/status").isMissingNode())
+                .map(Fleet::nodeOf)
+                .sorted()
+                .toList();
     }
 
     KubeObject jobOn(String node) {
-        return jobs().stream().filter(job -> nodeOf(job).equals(node) && job.at("/status").isMissingNode()).findFirst().orElseThrow();
+        return jobs().stream()
+                .filter(job -> nodeOf(job).equals(node) && job.at("/status").isMissingNode())
+                .findFirst()
+                .orElseThrow();
     }
 
     JsonNode requestOn(String node) {
@@ -108,14 +115,20 @@ final class Fleet {
 
     void fail(String node, int exitCode, String message) {
         KubeObject job = jobOn(node);
-        pod(job, "Failed", Json.object("terminated", Json.object("exitCode", exitCode, "reason", "Error", "message", message)));
+        pod(
+                job,
+                "Failed",
+                Json.object("terminated", Json.object("exitCode", exitCode, "reason", "Error", "message", message)));
         view.with(job.with("status", condition("Failed")));
     }
 
     void pod(KubeObject job, String phase, JsonNode state) {
         KubeObject pod = add(KubeObject.of(
                         Kind.POD.ref(job.namespace(), job.name() + "-pod"),
-                        "status", Json.object("phase", phase, "containerStatuses", List.of(Json.object("name", "agent", "state", state))))
+                        "status",
+                        Json.object(
+                                "phase", phase,
+                                "containerStatuses", List.of(Json.object("name", "agent", "state", state))))
                 .ownedBy(job));
         view.answering(PodLog.tail(pod, "agent"), "");
     }

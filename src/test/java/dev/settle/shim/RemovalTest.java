@@ -33,13 +33,15 @@ class RemovalTest {
 
         assertThat(fleet.finish()).isInstanceOf(Outcome.Settled.class);
         assertThat(fleet.label("n02")).isEmpty();
-        assertThat(fleet.node("n02").annotations()).isEqualTo(Fleet.worker("n02").annotations());
+        assertThat(fleet.node("n02").annotations())
+                .isEqualTo(Fleet.worker("n02").annotations());
     }
 
     @Test
     void aSelectorThatMatchesNothingFailsAndRemovesNothing() {
         assertThat(fleet.apply(shim(URL, "nodeSelector", Map.of("wsam", "true"))))
-                .isEqualTo(new Outcome.Failed("NoNodesMatch", "no node has the labels wsam=true; the shim stays on 2 nodes"));
+                .isEqualTo(new Outcome.Failed(
+                        "NoNodesMatch", "no node has the labels wsam=true; the shim stays on 2 nodes"));
         assertThat(fleet.running()).isEmpty();
     }
 
@@ -106,6 +108,10 @@ class RemovalTest {
 
     private KubeObject pod(String name, String runtimeClass, String phase) {
         return fleet.add(KubeObject.of(
-                Kind.POD.ref("apps", name), "spec", Json.object("nodeName", "n01", "runtimeClassName", runtimeClass), "status", Json.object("phase", phase)));
+                Kind.POD.ref("apps", name),
+                "spec",
+                Json.object("nodeName", "n01", "runtimeClassName", runtimeClass),
+                "status",
+                Json.object("phase", phase)));
     }
 }

@@ -48,7 +48,11 @@ class RolloutTest {
     @ParameterizedTest
     @CsvSource({"2, 2", "0, 1", "30%, 3", "5%, 1", "100%, 10"})
     void rollingNeverExceedsMaxUpdate(String maxUpdate, int atOnce) {
-        fleet.workers(10).apply(shim(URL, "rolloutStrategy", rolling(maxUpdate.endsWith("%") ? maxUpdate : Integer.valueOf(maxUpdate))));
+        fleet.workers(10)
+                .apply(shim(
+                        URL,
+                        "rolloutStrategy",
+                        rolling(maxUpdate.endsWith("%") ? maxUpdate : Integer.valueOf(maxUpdate))));
         for (int left = 10; left > 0; left--) {
             assertThat(fleet.running()).hasSize(Math.min(atOnce, left));
             fleet.complete(fleet.running().get(0));
@@ -98,7 +102,10 @@ class RolloutTest {
     void aJobThatCannotStartIsDeletedBeforeTheNodeIsUnlocked() {
         fleet.workers(1).apply(shim(URL));
         KubeObject job = fleet.jobOn("n01");
-        fleet.pod(job, "Pending", Json.object("waiting", Json.object("reason", "InvalidImageName", "message", "bad name")));
+        fleet.pod(
+                job,
+                "Pending",
+                Json.object("waiting", Json.object("reason", "InvalidImageName", "message", "bad name")));
 
         assertThat(fleet.settle().message()).contains("InvalidImageName");
         assertThat(fleet.find(job.ref())).isEmpty();
@@ -135,7 +142,10 @@ class RolloutTest {
 
         JsonNode pinned = Json.object("anonHttp", Json.object("location", URL, "sha256", "a".repeat(64)));
         for (KubeObject changed : List.of(
-                shim(URL + "2"), shim(URL), shim(URL, "fetchStrategy", pinned), shim(URL, "containerdRuntimeOptions", Map.of("A", "1")))) {
+                shim(URL + "2"),
+                shim(URL),
+                shim(URL, "fetchStrategy", pinned),
+                shim(URL, "containerdRuntimeOptions", Map.of("A", "1")))) {
             fleet.apply(changed);
             assertThat(fleet.running()).hasSize(2);
             assertThat(fleet.finish()).isInstanceOf(Outcome.Settled.class);
@@ -168,20 +178,34 @@ class RolloutTest {
         fleet.add(Fleet.worker("a".repeat(63) + ".one"));
         fleet.add(Fleet.worker("a".repeat(63) + ".two"));
         fleet.apply(shim(URL));
-        assertThat(fleet.jobsCreated).map(KubeObject::name).hasSize(2).doesNotHaveDuplicates().allMatch(Names::isDnsLabel);
+        assertThat(fleet.jobsCreated)
+                .map(KubeObject::name)
+                .hasSize(2)
+                .doesNotHaveDuplicates()
+                .allMatch(Names::isDnsLabel);
     }
 
     @Test
     void eachArchitectureGetsItsArchiveAndAnUncoveredOneFailsAlone() {
         Map.of("x", "AMD64", "arm", "arm64", "z", "s390x").forEach((name, arch) -> {
             fleet.add(Fleet.worker(name));
-            fleet.patch(fleet.node(name).ref(), Json.object("status", Json.object("nodeInfo", Json.object("architecture", arch))));
+            fleet.patch(
+                    fleet.node(name).ref(),
+                    Json.object("status", Json.object("nodeInfo", Json.object("architecture", arch))));
         });
-        fleet.apply(shim(URL, "fetchStrategy", Json.object(
-                "anonHttp", Json.object("location", URL),
-                "platforms", List.of(
-                        Json.object("os", "linux", "arch", "x86_64", "location", URL + "/a%2Fx", "sha256", "A".repeat(64)),
-                        Json.object("os", "linux", "arch", "aarch64", "location", URL + "/arm")))));
+        fleet.apply(shim(
+                URL,
+                "fetchStrategy",
+                Json.object(
+                        "anonHttp", Json.object("location", URL),
+                        "platforms",
+                                List.of(
+                                        Json.object(
+                                                "os", "linux",
+                                                "arch", "x86_64",
+                                                "location", URL + "/a%2Fx",
+                                                "sha256", "A".repeat(64)),
+                                        Json.object("os", "linux", "arch", "aarch64", "location", URL + "/arm")))));
 
         assertThat(fleet.requestOn("x").path("url").asText()).isEqualTo(URL + "/a%2Fx");
         assertThat(fleet.requestOn("x").path("sha256").asText()).isEqualTo("a".repeat(64));
@@ -202,7 +226,8 @@ class RolloutTest {
         fleet.workers(2);
         setReady("n01", "Unknown");
         fleet.apply(shim(URL));
-        assertThat(fleet.finish()).isEqualTo(new Outcome.Blocked("NodesWaiting", "1 of 2 nodes provisioned; n01 is not Ready"));
+        assertThat(fleet.finish())
+                .isEqualTo(new Outcome.Blocked("NodesWaiting", "1 of 2 nodes provisioned; n01 is not Ready"));
         setReady("n01", "True");
         assertThat(fleet.finish()).isInstanceOf(Outcome.Settled.class);
     }
@@ -235,7 +260,8 @@ class RolloutTest {
         fleet.fail("cp1", 1, "rolled back");
         assertThat(fleet.settle()).isInstanceOf(Outcome.Failed.class);
         assertThat(fleet.jobsCreated).hasSize(1);
-        assertThat(fleet.find(Kind.LEASE.ref("settle-system", "settle-control-plane"))).isEmpty();
+        assertThat(fleet.find(Kind.LEASE.ref("settle-system", "settle-control-plane")))
+                .isEmpty();
     }
 
     @Test
@@ -253,11 +279,15 @@ class RolloutTest {
 
     @Test
     void theStartupTaintGoesOnlyOnSuccess() {
-        List<JsonNode> taints = List.of(Json.object("key", "new", "effect", "NoSchedule"), Json.object("key", "gpu", "effect", "NoExecute"));
-        List.of("good", "bad").forEach(name -> fleet.add(Fleet.worker(name).with("spec", Json.object("taints", taints))));
+        List<JsonNode> taints = List.of(
+                Json.object("key", "new", "effect", "NoSchedule"), Json.object("key", "gpu", "effect", "NoExecute"));
+        List.of("good", "bad")
+                .forEach(name -> fleet.add(Fleet.worker(name).with("spec", Json.object("taints", taints))));
         fleet.apply(shim(URL, "startupTaint", "new", "imagePullSecrets", List.of(Map.of("name", "registry"))));
-        assertThat(fleet.jobOn("bad").text("/spec/template/spec/tolerations/0/operator")).isEqualTo("Exists");
-        assertThat(fleet.jobOn("bad").text("/spec/template/spec/imagePullSecrets/0/name")).isEqualTo("registry");
+        assertThat(fleet.jobOn("bad").text("/spec/template/spec/tolerations/0/operator"))
+                .isEqualTo("Exists");
+        assertThat(fleet.jobOn("bad").text("/spec/template/spec/imagePullSecrets/0/name"))
+                .isEqualTo("registry");
         fleet.fail("bad", 1, "no");
         fleet.finish();
 
@@ -290,8 +320,10 @@ class RolloutTest {
     void theYoungerOfTwoShimsWithOneHandlerOrOneNameIsRefused() {
         fleet.workers(1).apply(shim(URL));
         fleet.finish();
-        KubeObject sameHandler = KubeObject.of(ShimApi.SPINKUBE.kind().ref("", "twin"), "spec", shim(URL).at("/spec"));
-        KubeObject sameName = KubeObject.of(ShimApi.KWASM.kind().ref("", NAME), "spec", otherShim().at("/spec"));
+        KubeObject sameHandler = KubeObject.of(
+                ShimApi.SPINKUBE.kind().ref("", "twin"), "spec", shim(URL).at("/spec"));
+        KubeObject sameName = KubeObject.of(
+                ShimApi.KWASM.kind().ref("", NAME), "spec", otherShim().at("/spec"));
 
         assertThat(fleet.apply(sameHandler).message()).contains("already uses the handler demo-v2 on n01");
         assertThat(fleet.apply(sameName).message()).contains("also in runtime.spinkube.dev");
@@ -301,10 +333,16 @@ class RolloutTest {
 
     private static KubeObject otherShim() {
         return KubeObject.of(
-                ShimApi.SPINKUBE.kind().ref("", "other"), "spec", shim(URL, "runtimeClass", Json.object("name", "other", "handler", "other")).at("/spec"));
+                ShimApi.SPINKUBE.kind().ref("", "other"),
+                "spec",
+                shim(URL, "runtimeClass", Json.object("name", "other", "handler", "other"))
+                        .at("/spec"));
     }
 
     private void setReady(String node, String status) {
-        fleet.patch(fleet.node(node).ref(), Json.object("status", Json.object("conditions", List.of(Json.object("type", "Ready", "status", status)))));
+        fleet.patch(
+                fleet.node(node).ref(),
+                Json.object(
+                        "status", Json.object("conditions", List.of(Json.object("type", "Ready", "status", status)))));
     }
 }

@@ -25,12 +25,22 @@ class ShimChecksTest {
                 arguments("spec.nodeSelector", shim(URL, "nodeSelector", Map.of(Shims.NAME, "true"))),
                 arguments("spec.fetchStrategy", shim(URL, "fetchStrategy", Json.object("type", "annonymousHttp"))),
                 arguments("spec.fetchStrategy.anonHttp.location", shim("file:///etc/passwd")),
-                arguments("spec.fetchStrategy.platforms[0].sha256", shim(URL, "fetchStrategy", Json.object(
-                        "platforms", List.of(Json.object("os", "linux", "arch", "amd64", "location", URL, "sha256", "abc"))))),
-                arguments("spec.runtimeClass.handler", shim(URL, "runtimeClass", Json.object("name", "a", "handler", "v0.1"))),
+                arguments(
+                        "spec.fetchStrategy.platforms[0].sha256",
+                        shim(
+                                URL,
+                                "fetchStrategy",
+                                Json.object(
+                                        "platforms", List.of(Json.object(
+                                                "os", "linux", "arch", "amd64", "location", URL, "sha256", "abc"))))),
+                arguments(
+                        "spec.runtimeClass.handler",
+                        shim(URL, "runtimeClass", Json.object("name", "a", "handler", "v0.1"))),
                 arguments("spec.rolloutStrategy.rolling.maxUpdate", shim(URL, "rolloutStrategy", rolling(-1))),
                 arguments("spec.rolloutStrategy.rolling.maxUpdate", shim(URL, "rolloutStrategy", rolling("101%"))),
-                arguments("spec.containerdRuntimeOptions.Root", shim(URL, "containerdRuntimeOptions", Map.of("Root", "/run/x"))),
+                arguments(
+                        "spec.containerdRuntimeOptions.Root",
+                        shim(URL, "containerdRuntimeOptions", Map.of("Root", "/run/x"))),
                 arguments("spec.ttlSecondsAfterFinished", shim(URL, "ttlSecondsAfterFinished", 0)),
                 arguments("spec.installDir", shim(URL, "installDir", "/opt/../etc")));
     }
@@ -42,15 +52,17 @@ class ShimChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "demo --url URL | --sha256",
-        "demo --url URL --sha256 abc | 64 hex digits",
-        "demo --url URL --sha256 SUM -l a!=b | key=value only",
-        "demo --url URL --sha256 SUM --selector= | -l is empty",
-        "demo --url URL --sha256 SUM --max-update many | a count, or a percentage",
-        "demo --url URL --sha256 SUM --arch amd46 | amd64",
-        "-f shim.yaml --url URL | either -f"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "demo --url URL | --sha256",
+                "demo --url URL --sha256 abc | 64 hex digits",
+                "demo --url URL --sha256 SUM -l a!=b | key=value only",
+                "demo --url URL --sha256 SUM --selector= | -l is empty",
+                "demo --url URL --sha256 SUM --max-update many | a count, or a percentage",
+                "demo --url URL --sha256 SUM --arch amd46 | amd64",
+                "-f shim.yaml --url URL | either -f"
+            })
     void badFlagsAreRefusedBeforeAnyClusterIsLookedFor(String flags, String cause) {
         String line = "shim install " + flags.replace("URL", URL).replace("SUM", "0".repeat(64));
         assertThat(Cli.offline().run((Object[]) line.split(" ")).exits(2).err()).contains(cause);

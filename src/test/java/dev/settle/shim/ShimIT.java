@@ -47,7 +47,17 @@ class ShimIT {
         try (FileServer server = new FileServer()) {
             for (String version : List.of("one", "two")) {
                 byte[] archive = Archives.of("containerd-shim-" + NAME, version.getBytes(StandardCharsets.UTF_8));
-                Cli.Ran ran = cli.run("shim", "install", NAME, "--url", server.serve("/" + version, archive), "--sha256", Shims.sha256(archive), "-l", "wasm=true").exits(0);
+                Cli.Ran ran = cli.run(
+                                "shim",
+                                "install",
+                                NAME,
+                                "--url",
+                                server.serve("/" + version, archive),
+                                "--sha256",
+                                Shims.sha256(archive),
+                                "-l",
+                                "wasm=true")
+                        .exits(0);
                 assertThat(ran.err()).contains("1 at a time");
                 assertThat(ran.out()).contains("2 of 2 nodes provisioned");
                 assertThat(root.resolve("opt/rcm/bin/containerd-shim-" + NAME)).hasContent(version);
@@ -55,7 +65,11 @@ class ShimIT {
         }
         assertThat(config).content().contains("runtimes." + NAME);
         assertThat(cli.run("shim", "status", NAME).exits(0).out()).containsPattern("worker-2 +provisioned +yes");
-        assertThat(cli.run("shim", "status", "-o", "json").json().at("/items/0/state").asText()).isEqualTo("Settled");
+        assertThat(cli.run("shim", "status", "-o", "json")
+                        .json()
+                        .at("/items/0/state")
+                        .asText())
+                .isEqualTo("Settled");
 
         cli.run("shim", "uninstall", NAME).exits(0);
 
@@ -70,7 +84,9 @@ class ShimIT {
         cluster.script(TestCluster.onNode("worker-2"), Behaviour.fail(1, "the disk is full\u001b[2J"));
         Path manifest = file(shim(URL));
 
-        assertThat(cli.run("apply", "-f", manifest).exits(1).err()).contains("worker-2: the disk is full").doesNotContain("\u001b");
+        assertThat(cli.run("apply", "-f", manifest).exits(1).err())
+                .contains("worker-2: the disk is full")
+                .doesNotContain("\u001b");
         KubeObject failed = cluster.get(Shims.REF);
         StatusRules.check(failed);
         assertThat(failed.condition("Stalled").orElseThrow().message()).contains("worker-2: the disk is full");
@@ -81,7 +97,9 @@ class ShimIT {
 
         cluster.script(pod -> true, Behaviour.succeed(""));
         cli.run("apply", "-f", manifest).exits(0);
-        assertThat(cluster.jobsCreated()).map(Fleet::nodeOf).containsExactlyInAnyOrder("worker-1", "worker-2", "worker-2");
+        assertThat(cluster.jobsCreated())
+                .map(Fleet::nodeOf)
+                .containsExactlyInAnyOrder("worker-1", "worker-2", "worker-2");
     }
 
     @Test
@@ -93,7 +111,9 @@ class ShimIT {
         try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
             proxy.cli(cluster).run("shim", "install", "-f", manifest).exits(0);
             int first = proxy.requests().size();
-            assertThat(proxy.requests()).filteredOn(request -> request.isWrite() && request.path().matches(".*/(nodes|jobs)\\b.*")).hasSize(60);
+            assertThat(proxy.requests())
+                    .filteredOn(request -> request.isWrite() && request.path().matches(".*/(nodes|jobs)\\b.*"))
+                    .hasSize(60);
 
             proxy.cli(cluster).run("shim", "install", "-f", manifest).exits(0);
             assertThat(proxy.requests().stream().skip(first)).noneMatch(FaultyProxy.Seen::isWrite);
@@ -103,25 +123,52 @@ class ShimIT {
     @Test
     void theRuntimeClassFollowsTheSpecAndSelectsOnlyProvisionedNodes() {
         cluster.script(pod -> true, Behaviour.succeed(""));
-        cli.run("apply", "-f", file(shim(URL, "tolerations", List.of(Json.object("key", "gpu", "operator", "Exists", "effect", ""))))).exits(0);
-        assertThat(Json.strings(cluster.get(RUNTIME_CLASS).at("/scheduling/nodeSelector"))).isEqualTo(Map.of("wasm", "true", NAME, "provisioned"));
-        assertThat(cluster.get(RUNTIME_CLASS).text("/scheduling/tolerations/0/key")).isEqualTo("gpu");
+        cli.run(
+                        "apply",
+                        "-f",
+                        file(shim(
+                                URL,
+                                "tolerations",
+                                List.of(Json.object("key", "gpu", "operator", "Exists", "effect", "")))))
+                .exits(0);
+        assertThat(Json.strings(cluster.get(RUNTIME_CLASS).at("/scheduling/nodeSelector")))
+                .isEqualTo(Map.of("wasm", "true", NAME, "provisioned"));
+        assertThat(cluster.get(RUNTIME_CLASS).text("/scheduling/tolerations/0/key"))
+                .isEqualTo("gpu");
 
-        cli.run("apply", "-f", file(shim(URL, "nodeSelector", Map.of(), "runtimeClass", Json.object("name", "demo", "handler", NAME, "requireProvisioned", false)))).exits(0);
+        cli.run(
+                        "apply",
+                        "-f",
+                        file(shim(
+                                URL,
+                                "nodeSelector",
+                                Map.of(),
+                                "runtimeClass",
+                                Json.object("name", "demo", "handler", NAME, "requireProvisioned", false))))
+                .exits(0);
         assertThat(cluster.get(RUNTIME_CLASS).at("/scheduling")).isEmpty();
 
-        cli.run("apply", "-f", file(shim(URL, "runtimeClass", Json.object("name", "demo", "handler", "second")))).exits(0);
+        cli.run("apply", "-f", file(shim(URL, "runtimeClass", Json.object("name", "demo", "handler", "second"))))
+                .exits(0);
         assertThat(cluster.get(RUNTIME_CLASS).text("/handler")).isEqualTo("second");
 
-        cli.run("apply", "-f", file(shim(URL, "runtimeClass", Json.object("name", "renamed", "handler", "second")))).exits(0);
-        assertThat(cluster.api().list(Source.of(Kind.RUNTIME_CLASS))).map(KubeObject::name).containsExactly("renamed");
+        cli.run("apply", "-f", file(shim(URL, "runtimeClass", Json.object("name", "renamed", "handler", "second"))))
+                .exits(0);
+        assertThat(cluster.api().list(Source.of(Kind.RUNTIME_CLASS)))
+                .map(KubeObject::name)
+                .containsExactly("renamed");
     }
 
     @Test
     void someoneElsesRuntimeClassIsNeverChangedOrDeleted() {
         cluster.script(pod -> true, Behaviour.succeed(""));
         KubeObject theirs = cluster.api().create(KubeObject.of(RUNTIME_CLASS, "handler", NAME));
-        assertThat(cli.run("apply", "-f", file(shim(URL, "runtimeClass", Json.object("name", "demo", "handler", "other")))).exits(1).err())
+        assertThat(cli.run(
+                                "apply",
+                                "-f",
+                                file(shim(URL, "runtimeClass", Json.object("name", "demo", "handler", "other"))))
+                        .exits(1)
+                        .err())
                 .contains("is not this Shim's");
         assertThat(cluster.jobsCreated()).isEmpty();
 
@@ -133,11 +180,16 @@ class ShimIT {
     @Test
     void theOlderApiGroupWorksUnderItsOwnNames() {
         cluster.script(pod -> true, Behaviour.succeed(""));
-        Path manifest = file(KubeObject.of(ShimApi.KWASM.kind().ref("", NAME), "spec", shim(URL, "ttlSecondsAfterFinished", 77).at("/spec")));
+        Path manifest = file(KubeObject.of(
+                ShimApi.KWASM.kind().ref("", NAME),
+                "spec",
+                shim(URL, "ttlSecondsAfterFinished", 77).at("/spec")));
         cli.run("shim", "install", "-f", manifest).exits(0);
 
         KubeObject job = cluster.get(cluster.jobsCreated().get(0).ref());
-        assertThat(job.labels()).containsEntry("kwasm.sh/shimName", NAME).containsEntry("kwasm.sh/operation", "install");
+        assertThat(job.labels())
+                .containsEntry("kwasm.sh/shimName", NAME)
+                .containsEntry("kwasm.sh/operation", "install");
         assertThat(job.at("/spec/ttlSecondsAfterFinished").asInt()).isEqualTo(77);
         assertThat(job.text("/spec/template/spec/containers/0/env/0/value")).contains("/opt/kwasm");
         assertThat(cli.run("delete", "-f", manifest).exits(0).out()).contains("Deleted");
@@ -165,7 +217,8 @@ class ShimIT {
         cli.run("apply", "-f", file(shim(URL))).exits(0);
 
         assertThat(cluster.get(Shims.REF).uid()).isNotEqualTo(old.uid());
-        assertThat(cluster.jobsCreated()).map(job -> job.label("spinkube.dev/operation").orElseThrow())
+        assertThat(cluster.jobsCreated())
+                .map(job -> job.label("spinkube.dev/operation").orElseThrow())
                 .containsExactly("install", "install", "uninstall", "uninstall", "install", "install");
     }
 }

@@ -83,7 +83,8 @@ public record Cli(Map<String, String> environment, String stdin, Optional<String
         private static final int HUNG_MINUTES = 10;
 
         public Ran await() {
-            int code = exit.completeOnTimeout(-1, HUNG_MINUTES, TimeUnit.MINUTES).join();
+            int code =
+                    exit.completeOnTimeout(-1, HUNG_MINUTES, TimeUnit.MINUTES).join();
             signal.send();
             return new Ran(code, out.toString(), err.toString());
         }
@@ -106,7 +107,8 @@ public record Cli(Map<String, String> environment, String stdin, Optional<String
         /** Fails, with all that was printed, unless it exited with this code. */
         public Ran exits(int expected) {
             if (exit != expected) {
-                throw new AssertionError("expected exit " + expected + " but got " + exit + "\nstdout:\n" + out + "\nstderr:\n" + err);
+                throw new AssertionError(
+                        "expected exit " + expected + " but got " + exit + "\nstdout:\n" + out + "\nstderr:\n" + err);
             }
             return this;
         }

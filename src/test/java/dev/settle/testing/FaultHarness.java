@@ -53,7 +53,8 @@ public final class FaultHarness {
     /** For a command that some faults cannot reach, such as one that watches nothing. The list starts with NONE. */
     public static Stream<DynamicTest> check(int expectedExit, List<Fault> faults, Supplier<Scenario> scenarios) {
         FaultHarness harness = new FaultHarness(scenarios);
-        return faults.stream().map(fault -> DynamicTest.dynamicTest(fault.name(), () -> harness.compare(fault, expectedExit)));
+        return faults.stream()
+                .map(fault -> DynamicTest.dynamicTest(fault.name(), () -> harness.compare(fault, expectedExit)));
     }
 
     private void compare(Fault fault, int expectedExit) throws Exception {
@@ -67,7 +68,9 @@ public final class FaultHarness {
 
     private End run(Fault fault, int expectedExit) throws Exception {
         TestCluster cluster = TestCluster.fresh();
-        Cli.in(cluster.environment()).run("controller", "install", "--crds-only").exits(0);
+        Cli.in(cluster.environment())
+                .run("controller", "install", "--crds-only")
+                .exits(0);
         Scenario scenario = scenarios.get();
         Object[] command = scenario.prepare(cluster).toArray();
         Set<String> crashPoints = ConcurrentHashMap.newKeySet();
@@ -85,7 +88,9 @@ public final class FaultHarness {
                 running.signal().send();
             }
             // The next process would take them over by itself, but only after their time.
-            cluster.api().list(Source.of(Kind.LEASE).managed()).forEach(lease -> cluster.api().delete(lease, false));
+            cluster.api()
+                    .list(Source.of(Kind.LEASE).managed())
+                    .forEach(lease -> cluster.api().delete(lease, false));
         }
         throw new AssertionError("no end after " + MOST_CRASHES + " crashes");
     }
@@ -93,15 +98,23 @@ public final class FaultHarness {
     private static List<String> describe(TestCluster cluster) {
         List<String> lines = new ArrayList<>();
         Features.reconcilers().stream()
-                .flatMap(reconciler -> cluster.api().list(Source.of(reconciler.definition().kind())).stream())
+                .flatMap(reconciler ->
+                        cluster.api().list(Source.of(reconciler.definition().kind())).stream())
                 .forEach(object -> {
                     object.condition("Ready").ifPresent(any -> StatusRules.check(object));
-                    lines.add(plain(object) + object.finalizers() + object.condition("Ready").map(ready -> ready.status() + " " + ready.reason()).orElse("untouched"));
+                    lines.add(plain(object)
+                            + object.finalizers()
+                            + object.condition("Ready")
+                                    .map(ready -> ready.status() + " " + ready.reason())
+                                    .orElse("untouched"));
                 });
         for (KubeObject node : cluster.api().list(Source.of(Kind.NODE))) {
-            lines.add(node + " " + new TreeMap<>(node.labels()) + node.at("/spec") + " locked: " + node.annotation(NodeLock.KEY).isPresent());
+            lines.add(node + " " + new TreeMap<>(node.labels()) + node.at("/spec") + " locked: "
+                    + node.annotation(NodeLock.KEY).isPresent());
         }
-        cluster.api().list(Source.of(Kind.RUNTIME_CLASS)).forEach(found -> lines.add(found + " " + found.at("/handler") + found.at("/scheduling")));
+        cluster.api()
+                .list(Source.of(Kind.RUNTIME_CLASS))
+                .forEach(found -> lines.add(found + " " + found.at("/handler") + found.at("/scheduling")));
         return lines.stream().sorted().toList();
     }
 

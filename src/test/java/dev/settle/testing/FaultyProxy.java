@@ -67,12 +67,18 @@ public final class FaultyProxy implements AutoCloseable {
 
         /** A write that outlives the process and that the work depends on. */
         boolean isProgress() {
-            return isWrite() && !isLease() && !path.contains("/events") && !path.contains("/selfsubject") && !path.contains("dryRun");
+            return isWrite()
+                    && !isLease()
+                    && !path.contains("/events")
+                    && !path.contains("/selfsubject")
+                    && !path.contains("dryRun");
         }
 
         /** The same for every try of one write. */
         String identity() {
-            return method + path + body.replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z|(resourceVersion\"(,\"value\")?:\")\\d+", "");
+            return method
+                    + path
+                    + body.replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z|(resourceVersion\"(,\"value\")?:\")\\d+", "");
         }
     }
 
@@ -100,8 +106,16 @@ public final class FaultyProxy implements AutoCloseable {
     public Cli cli(TestCluster cluster) {
         Object config = Json.object(
                 "current-context", "proxied",
-                "clusters", List.of(Json.object("name", "proxied", "cluster", Map.of("server", "http://127.0.0.1:" + server.getAddress().getPort()))),
-                "contexts", List.of(Json.object("name", "proxied", "context", Map.of("cluster", "proxied", "namespace", cluster.namespace()))));
+                "clusters",
+                        List.of(Json.object(
+                                "name", "proxied",
+                                "cluster", Map.of(
+                                        "server", "http://127.0.0.1:"
+                                                + server.getAddress().getPort()))),
+                "contexts",
+                        List.of(Json.object(
+                                "name", "proxied",
+                                "context", Map.of("cluster", "proxied", "namespace", cluster.namespace()))));
         try {
             Path file = Files.writeString(Files.createTempFile("kubeconfig", ".json"), Json.text(config));
             file.toFile().deleteOnExit();
@@ -132,7 +146,8 @@ public final class FaultyProxy implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
-            Seen request = new Seen(exchange.getRequestMethod(), exchange.getRequestURI().toString(), body);
+            Seen request = new Seen(
+                    exchange.getRequestMethod(), exchange.getRequestURI().toString(), body);
             seen.add(request);
             if (fault == Fault.CRASH && request.isProgress()) {
                 writeAndDie(exchange, request);
@@ -177,7 +192,9 @@ public final class FaultyProxy implements AutoCloseable {
 
     private void forward(HttpExchange exchange, Seen request, boolean loseReply) throws IOException {
         RequestBody content = request.isWrite()
-                ? RequestBody.create(request.body().getBytes(StandardCharsets.UTF_8), MediaType.get(exchange.getRequestHeaders().getFirst("Content-Type")))
+                ? RequestBody.create(
+                        request.body().getBytes(StandardCharsets.UTF_8),
+                        MediaType.get(exchange.getRequestHeaders().getFirst("Content-Type")))
                 : null;
         Call call = http.newCall(new Request.Builder()
                 .url(upstream.server().resolve(request.path()))
@@ -195,7 +212,11 @@ public final class FaultyProxy implements AutoCloseable {
                 exchange.sendResponseHeaders(200, 0);
                 relay(new BufferedReader(response.body().charStream()), exchange.getResponseBody(), request);
             } else {
-                reply(exchange, response.code(), response.header("Content-Type", "text/plain"), response.body().bytes());
+                reply(
+                        exchange,
+                        response.code(),
+                        response.header("Content-Type", "text/plain"),
+                        response.body().bytes());
             }
         } finally {
             calls.remove(call);
@@ -211,7 +232,14 @@ public final class FaultyProxy implements AutoCloseable {
     private void relay(BufferedReader events, OutputStream out, Seen request) throws IOException {
         out.flush();
         Map<String, String> merging = new LinkedHashMap<>();
-        long lag = 30L + 40L * Math.floorMod(request.path().replaceAll("\\?.*", "").replaceAll(".*/", "").hashCode(), 5);
+        long lag = 30L
+                + 40L
+                        * Math.floorMod(
+                                request.path()
+                                        .replaceAll("\\?.*", "")
+                                        .replaceAll(".*/", "")
+                                        .hashCode(),
+                                5);
         int count = 0;
         for (String event = events.readLine(); event != null; event = events.readLine()) {
             String line = event;

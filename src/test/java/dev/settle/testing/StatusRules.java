@@ -16,8 +16,12 @@ public final class StatusRules {
         List<JsonNode> conditions = Json.items(object.at("/status/conditions"));
         String what = object + " " + object.at("/status");
         assertThat(object.condition("Ready")).as(what).isPresent();
-        assertThat(conditions.stream().map(condition -> condition.path("type").asText())).as(what).doesNotHaveDuplicates();
-        assertThat(Stream.of("Ready", "Reconciling", "Blocked", "Stalled").filter(object::is)).as(what).hasSize(1);
+        assertThat(conditions.stream().map(condition -> condition.path("type").asText()))
+                .as(what)
+                .doesNotHaveDuplicates();
+        assertThat(Stream.of("Ready", "Reconciling", "Blocked", "Stalled").filter(object::is))
+                .as(what)
+                .hasSize(1);
         assertThat(object.is("Complete") && !object.is("Ready")).as(what).isFalse();
         assertThat(object.is("Failed") && !object.is("Stalled")).as(what).isFalse();
         long observed = object.at("/status/observedGeneration").asLong();

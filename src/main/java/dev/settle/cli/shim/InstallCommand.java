@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "install",
-        description = "Install or upgrade a shim, from a manifest or from flags. Running it again retries failed nodes.",
+        description =
+                "Install or upgrade a shim, from a manifest or from flags. Running it again retries failed nodes.",
         footer = {
             "%nExamples:",
             "  ${COMMAND-FULL-NAME} -f shim.yaml",
@@ -31,7 +32,11 @@ final class InstallCommand extends ClusterCommand {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "The Shim's name, when it is made from flags.")
     private @Nullable String name;
 
-    @Option(names = {"-f", "--filename"}, order = 0, paramLabel = "FILE", description = "A manifest, a folder of them, or - for stdin; repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            order = 0,
+            paramLabel = "FILE",
+            description = "A manifest, a folder of them, or - for stdin; repeatable.")
     private List<String> files = new ArrayList<>();
 
     @Mixin
@@ -53,15 +58,19 @@ final class InstallCommand extends ClusterCommand {
             KubeObject shim = flags.toShim(name);
             session.made(List.of(shim));
             // A Shim that is stored under the older API group stays there.
-            return session.made(List.of(ShimCommand.named(session, name).stream().findFirst()
+            return session.made(List.of(ShimCommand.named(session, name).stream()
+                    .findFirst()
                     .map(stored -> KubeObject.of(stored.ref(), "spec", shim.at("/spec")))
                     .orElse(shim)));
         } else if (name != null || files.isEmpty() || flags.isUsed()) {
             throw new BadInputException("give either -f FILE, or a NAME with --url and the other flags");
         }
         ManifestSet manifests = session.read(files);
-        if (manifests.managed().isEmpty() || manifests.managed().stream().anyMatch(object -> !object.kind().name().equals("Shim"))) {
-            throw new BadInputException(String.join(", ", files) + " must hold a Shim, and none of settle's other kinds; apply takes any mix");
+        if (manifests.managed().isEmpty()
+                || manifests.managed().stream()
+                        .anyMatch(object -> !object.kind().name().equals("Shim"))) {
+            throw new BadInputException(String.join(", ", files)
+                    + " must hold a Shim, and none of settle's other kinds; apply takes any mix");
         }
         return manifests;
     }

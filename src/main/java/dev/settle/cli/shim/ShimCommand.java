@@ -16,6 +16,8 @@ import picocli.CommandLine.Command;
 public final class ShimCommand extends CommandGroup {
     /** The Shims of this name, in either API group. */
     static List<KubeObject> named(Session session, String name) {
-        return Stream.of(ShimApi.values()).flatMap(api -> session.api().get(api.kind().ref("", name)).stream()).toList();
+        return Stream.of(ShimApi.values())
+                .flatMap(api -> session.api().get(api.kind().ref("", name)).stream())
+                .toList();
     }
 }

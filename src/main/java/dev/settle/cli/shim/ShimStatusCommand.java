@@ -34,47 +34,77 @@ final class ShimStatusCommand extends ClusterCommand {
     @Mixin
     private final Output output = new Output();
 
-    private record Summary(String name, String apiVersion, String runtimeClass, String state, String message, List<NodeReport> nodes) {}
+    private record Summary(
+            String name,
+            String apiVersion,
+            String runtimeClass,
+            String state,
+            String message,
+            List<NodeReport> nodes) {}
 
     @Override
     protected Exit run(Session session) {
         View view = session.view();
-        List<Summary> shims = (name == null ? all(session) : ShimCommand.named(session, name)).stream()
-                .map(shim -> new Summary(shim.name(), shim.kind().apiVersion(), shim.text("/spec/runtimeClass/name"), States.of(shim), States.why(shim), NodeReport.of(shim, view)))
-                .toList();
+        List<Summary> shims = (name == null ? all(session) : ShimCommand.named(session, name))
+                .stream()
+                        .map(shim -> new Summary(
+                                shim.name(),
+                                shim.kind().apiVersion(),
+                                shim.text("/spec/runtimeClass/name"),
+                                States.of(shim),
+                                States.why(shim),
+                                NodeReport.of(shim, view)))
+                        .toList();
         if (shims.isEmpty() && name != null) {
             throw new BadInputException("there is no Shim named " + name);
         } else if (shims.isEmpty() && output.isTable()) {
             terminal().say("No Shims found.");
         } else {
-            output.print(terminal(), Json.object("items", shims), shims.stream().map(shim -> "shim/" + shim.name()).toList(), () -> name == null ? shimTable(shims) : nodeTable(shims));
+            output.print(
+                    terminal(),
+                    Json.object("items", shims),
+                    shims.stream().map(shim -> "shim/" + shim.name()).toList(),
+                    () -> name == null ? shimTable(shims) : nodeTable(shims));
         }
         return Exit.SETTLED;
     }
 
     private static List<KubeObject> all(Session session) {
-        return Stream.of(ShimApi.values()).flatMap(api -> {
-            try {
-                return session.api().list(Source.of(api.kind())).stream();
-            } catch (ApiException e) {
-                if (e.isNotFound()) {
-                    return Stream.empty();
-                }
-                throw e;
-            }
-        }).toList();
+        return Stream.of(ShimApi.values())
+                .flatMap(api -> {
+                    try {
+                        return session.api().list(Source.of(api.kind())).stream();
+                    } catch (ApiException e) {
+                        if (e.isNotFound()) {
+                            return Stream.empty();
+                        }
+                        throw e;
+                    }
+                })
+                .toList();
     }
 
     private static Table shimTable(List<Summary> shims) {
         Table table = new Table("NAME", "RUNTIMECLASS", "UP-TO-DATE", "STATE", "MESSAGE");
         shims.forEach(shim -> table.row(
-                shim.name(), shim.runtimeClass(), shim.nodes().stream().filter(NodeReport::upToDate).count() + "/" + shim.nodes().size(), shim.state(), shim.message()));
+                shim.name(),
+                shim.runtimeClass(),
+                shim.nodes().stream().filter(NodeReport::upToDate).count() + "/"
+                        + shim.nodes().size(),
+                shim.state(),
+                shim.message()));
         return table;
     }
 
     private static Table nodeTable(List<Summary> shims) {
         Table table = new Table("NODE", "STATE", "UP-TO-DATE", "JOB", "MESSAGE");
-        shims.forEach(shim -> shim.nodes().forEach(node -> table.row(node.node(), node.state(), node.upToDate() ? "yes" : "no", node.job().isEmpty() ? "-" : node.job(), node.message())));
+        shims.forEach(shim -> shim.nodes()
+                .forEach(node -> table.row(
+                        node.node(),
+                        node.state(),
+                        node.upToDate() ? "yes" : "no",
+                        node.job().isEmpty() ? "-" : node.job(),
+                        node.message())));
         return table;
     }
 }

@@ -25,7 +25,11 @@ final class UninstallCommand extends ClusterCommand {
     @Parameters(arity = "0..*", paramLabel = "NAME", description = "The Shims.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = {"-f", "--filename"}, order = 0, paramLabel = "FILE", description = "Take the Shims' names from a manifest; repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            order = 0,
+            paramLabel = "FILE",
+            description = "Take the Shims' names from a manifest; repeatable.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "--ignore-not-found", order = 1, description = "A Shim that does not exist is not an error.")
@@ -41,12 +45,17 @@ final class UninstallCommand extends ClusterCommand {
     protected Exit run(Session session) {
         List<String> wanted = new ArrayList<>(names);
         if (!files.isEmpty()) {
-            session.read(files).managed().stream().filter(object -> object.kind().name().equals("Shim")).forEach(shim -> wanted.add(shim.name()));
+            session.read(files).managed().stream()
+                    .filter(object -> object.kind().name().equals("Shim"))
+                    .forEach(shim -> wanted.add(shim.name()));
         }
         if (wanted.isEmpty()) {
             throw new BadInputException("name a Shim, or give -f with a file that holds one");
         }
-        List<KubeObject> shims = wanted.stream().distinct().flatMap(name -> stored(session, name).stream()).toList();
+        List<KubeObject> shims = wanted.stream()
+                .distinct()
+                .flatMap(name -> stored(session, name).stream())
+                .toList();
         return new Run(session, options, output).delete(shims, List.of()).print(terminal(), output);
     }
 

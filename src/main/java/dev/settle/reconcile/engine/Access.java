@@ -17,7 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Access {
     private static final String GROUP = "authorization.k8s.io";
     private static final Kind RULES = new Kind(GROUP, "v1", "SelfSubjectRulesReview", "selfsubjectrulesreviews", false);
-    private static final Kind REVIEW = new Kind(GROUP, "v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", false);
+    private static final Kind REVIEW =
+            new Kind(GROUP, "v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", false);
 
     private final Api api;
     private final Settings settings;
@@ -28,7 +29,8 @@ public final class Access {
         @Override
         public String toString() {
             String[] parts = resource.split("/");
-            return verb + " " + parts[0] + (group.isEmpty() ? "" : "." + group) + (parts.length > 1 ? "/" + parts[1] : "")
+            return verb + " " + parts[0] + (group.isEmpty() ? "" : "." + group)
+                    + (parts.length > 1 ? "/" + parts[1] : "")
                     + (namespace.isEmpty() ? "" : " in namespace " + namespace);
         }
     }
@@ -41,7 +43,9 @@ public final class Access {
     /** A feature's own permissions, and the engine's for each of its kinds. */
     public static List<Permission> toDrive(Feature feature) {
         List<Permission> all = new ArrayList<>(feature.permissions());
-        feature.reconcilers().forEach(reconciler -> all.addAll(toDrive(reconciler.definition().kind())));
+        feature.reconcilers()
+                .forEach(
+                        reconciler -> all.addAll(toDrive(reconciler.definition().kind())));
         return all.stream().distinct().toList();
     }
 
@@ -52,7 +56,14 @@ public final class Access {
                 Permission.to(own, kind, "patch").on("status"),
                 // Some clusters ask for this before an owner reference may block its owner's deletion.
                 Permission.to(own, kind, "update").on("finalizers").optional(),
-                Permission.to(kind.namespaced() ? own : Scope.SYSTEM_NAMESPACE, Kind.LEASE, "get", "list", "create", "patch", "delete"),
+                Permission.to(
+                        kind.namespaced() ? own : Scope.SYSTEM_NAMESPACE,
+                        Kind.LEASE,
+                        "get",
+                        "list",
+                        "create",
+                        "patch",
+                        "delete"),
                 Permission.to(own, Kind.EVENT, "create").optional());
     }
 
@@ -61,7 +72,11 @@ public final class Access {
         return permissions.stream()
                 .filter(Permission::required)
                 .flatMap(permission -> permission.verbs().stream()
-                        .map(verb -> new Need(verb, permission.group(), permission.resource(), namespaceOf(permission, objectNamespace))))
+                        .map(verb -> new Need(
+                                verb,
+                                permission.group(),
+                                permission.resource(),
+                                namespaceOf(permission, objectNamespace))))
                 .distinct()
                 .filter(need -> !isListed(need) && !reviewed.computeIfAbsent(need, this::isAllowed))
                 .map(Need::toString)
@@ -81,11 +96,13 @@ public final class Access {
      * cannot tell a cluster's from a namespace's: a name that no namespace can have shows the cluster's alone.
      */
     private boolean isListed(Need need) {
-        return isListedIn("settle.cluster", need) || (!need.namespace().isEmpty() && isListedIn(need.namespace(), need));
+        return isListedIn("settle.cluster", need)
+                || (!need.namespace().isEmpty() && isListedIn(need.namespace(), need));
     }
 
     private boolean isListedIn(String namespace, Need need) {
-        JsonNode rules = rulesByNamespace.computeIfAbsent(namespace, name -> review(RULES, Json.object("namespace", name)).at("/status/resourceRules"));
+        JsonNode rules = rulesByNamespace.computeIfAbsent(
+                namespace, name -> review(RULES, Json.object("namespace", name)).at("/status/resourceRules"));
         return Json.items(rules).stream()
                 .anyMatch(rule -> rule.path("resourceNames").isEmpty()
                         && has(rule, "verbs", need.verb())
@@ -94,15 +111,21 @@ public final class Access {
     }
 
     private static boolean has(JsonNode rule, String list, String wanted) {
-        return Json.items(rule.path(list)).stream().anyMatch(item -> item.asText().equals("*") || item.asText().equals(wanted));
+        return Json.items(rule.path(list)).stream()
+                .anyMatch(item -> item.asText().equals("*") || item.asText().equals(wanted));
     }
 
     private boolean isAllowed(Need need) {
         String[] parts = need.resource().split("/");
         JsonNode attributes = Json.object(
-                "verb", need.verb(), "group", need.group(), "resource", parts[0], "subresource", parts.length > 1 ? parts[1] : null,
+                "verb", need.verb(),
+                "group", need.group(),
+                "resource", parts[0],
+                "subresource", parts.length > 1 ? parts[1] : null,
                 "namespace", need.namespace());
-        return review(REVIEW, Json.object("resourceAttributes", attributes)).at("/status/allowed").asBoolean();
+        return review(REVIEW, Json.object("resourceAttributes", attributes))
+                .at("/status/allowed")
+                .asBoolean();
     }
 
     private KubeObject review(Kind kind, JsonNode spec) {

@@ -24,7 +24,8 @@ record Announcer(Engine engine, List<Subscriber> subscribers) {
                 if (e instanceof ApiException away && away.isTransient()) {
                     throw away;
                 }
-                engine.observer.skipped("telling " + subscriber.kind().plural() + " of " + transitions.get(0).object() + ": " + e.getMessage());
+                engine.observer.skipped("telling " + subscriber.kind().plural() + " of "
+                        + transitions.get(0).object() + ": " + e.getMessage());
             }
         }
     }
@@ -37,11 +38,14 @@ record Announcer(Engine engine, List<Subscriber> subscribers) {
             }
             Memory memory = new Memory();
             new Applier(engine, memory, view, mayWrite, () -> {}).apply(changes);
-            Optional<ApiException> refusal = memory.setbacks.values().stream().flatMap(setback -> setback.refusal().stream()).findFirst();
+            Optional<ApiException> refusal = memory.setbacks.values().stream()
+                    .flatMap(setback -> setback.refusal().stream())
+                    .findFirst();
             if (refusal.isPresent()) {
                 throw new ApiException(422, refusal.get().getMessage());
             }
         }
-        throw new ApiException(429, "could not yet record an event for " + subscriber.kind().plural());
+        throw new ApiException(
+                429, "could not yet record an event for " + subscriber.kind().plural());
     }
 }

@@ -74,7 +74,9 @@ final class Applier {
      * @throws ApiException if the server is away or overloaded; changes not yet begun are then left out
      */
     List<Result> apply(List<Change> changes) {
-        List<CompletableFuture<Result>> started = changes.stream().map(change -> start(change, changes.size() == 1)).toList();
+        List<CompletableFuture<Result>> started = changes.stream()
+                .map(change -> start(change, changes.size() == 1))
+                .toList();
         try {
             CompletableFuture.allOf(started.toArray(CompletableFuture[]::new)).join();
         } catch (CompletionException e) {
@@ -88,13 +90,16 @@ final class Applier {
 
     private CompletableFuture<Result> start(Change change, boolean alone) {
         boolean heldBack = !memory.setbacks.isEmpty()
-                && targets(change).flatMap(ref -> memory.setback(ref).stream()).anyMatch(last -> !view.hasPassed(last.retryAt()));
+                && targets(change)
+                        .flatMap(ref -> memory.setback(ref).stream())
+                        .anyMatch(last -> !view.hasPassed(last.retryAt()));
         if (heldBack) {
             return CompletableFuture.completedFuture(Result.WAITING);
         } else if (change instanceof Change.Run run) {
             return CompletableFuture.completedFuture(inBackground(run.effect()));
         }
-        return CompletableFuture.supplyAsync(() -> make(change, new HashMap<>()), alone ? Runnable::run : engine.writers);
+        return CompletableFuture.supplyAsync(
+                () -> make(change, new HashMap<>()), alone ? Runnable::run : engine.writers);
     }
 
     /** @param versions of the objects that earlier changes of the same sequence wrote */
@@ -147,13 +152,22 @@ final class Applier {
                 throw e;
             }
             Optional<KubeObject> now = caches.refresh(target);
-            if (creating && memory.setback(target.ref()).filter(last -> last.count() >= CONFLICTS_TOLERATED).isPresent()) {
+            if (creating
+                    && memory.setback(target.ref())
+                            .filter(last -> last.count() >= CONFLICTS_TOLERATED)
+                            .isPresent()) {
                 throw e;
-            } else if (creating || now.filter(found -> found.resourceVersion().equals(target.resourceVersion())).isPresent()) {
+            } else if (creating
+                    || now.filter(found -> found.resourceVersion().equals(target.resourceVersion()))
+                            .isPresent()) {
                 memory.setBack(target.ref(), api.now(), Optional.empty());
             }
             boolean removing = change instanceof Change.Delete || change instanceof Change.Evict;
-            return removing && now.filter(found -> found.uid().equals(target.uid())).isEmpty() ? Result.MADE : Result.OUTDATED;
+            return removing
+                            && now.filter(found -> found.uid().equals(target.uid()))
+                                    .isEmpty()
+                    ? Result.MADE
+                    : Result.OUTDATED;
         }
     }
 
@@ -179,7 +193,8 @@ final class Applier {
 
     private static ObjectNode guarded(Change.Patch patch, String version) {
         ObjectNode body = patch.body().deepCopy();
-        ObjectNode metadata = body.withObjectProperty("metadata").put("uid", patch.target().uid());
+        ObjectNode metadata =
+                body.withObjectProperty("metadata").put("uid", patch.target().uid());
         if (patch.ifUnchanged()) {
             metadata.put("resourceVersion", version);
         }

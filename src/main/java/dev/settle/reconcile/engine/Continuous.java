@@ -31,7 +31,13 @@ public final class Continuous implements AutoCloseable {
      * @param leading asked before every write
      */
     public static Continuous start(
-            Api api, List<Feature> features, Settings settings, String namespace, Leases leases, BooleanSupplier leading, Observer observer) {
+            Api api,
+            List<Feature> features,
+            Settings settings,
+            String namespace,
+            Leases leases,
+            BooleanSupplier leading,
+            Observer observer) {
         Scope everything = new Scope() {
             @Override
             public boolean includes(KubeObject root) {
@@ -48,7 +54,8 @@ public final class Continuous implements AutoCloseable {
                 return leading.getAsBoolean();
             }
         };
-        Continuous running = new Continuous(new Engine(api, new Caches(api, true), features, settings, leases, everything, observer));
+        Continuous running = new Continuous(
+                new Engine(api, new Caches(api, true), features, settings, leases, everything, observer));
         List<Source> kinds = features.stream()
                 .flatMap(feature -> feature.reconcilers().stream())
                 .map(reconciler -> reconciler.definition().kind())
@@ -66,7 +73,8 @@ public final class Continuous implements AutoCloseable {
     private void follow(Cache crds, List<Source> kinds) {
         try {
             for (Source source : kinds) {
-                List<KubeObject> crd = crds.read(Slice.named(Kind.CRD.ref("", source.kind().resource())));
+                List<KubeObject> crd =
+                        crds.read(Slice.named(Kind.CRD.ref("", source.kind().resource())));
                 if (crd.stream().anyMatch(found -> found.is("Established") && Crds.isOurs(found))) {
                     engine.watch(source);
                 } else {

@@ -59,7 +59,9 @@ record Decision(Definition definition, KubeObject object, Step step, Optional<Ou
             return isStored() && definition.is(Definition.Trait.BACKGROUND) ? State.BUSY : State.ACTIVE;
         }
         // An object that is being deleted has settled only when it is gone.
-        return counts() && !(object.terminating() && outcome() instanceof Outcome.Settled) ? State.RESTING : State.ACTIVE;
+        return counts() && !(object.terminating() && outcome() instanceof Outcome.Settled)
+                ? State.RESTING
+                : State.ACTIVE;
     }
 
     private boolean isWorking() {

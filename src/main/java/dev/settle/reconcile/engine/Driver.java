@@ -62,12 +62,15 @@ abstract sealed class Driver implements Cache.Watcher permits ObjectDriver, Sync
             report = pass(view);
             failures = 0;
             memory.answers.keySet().retainAll(view.queries);
-            endedBefore.stream().filter(effect -> !view.resultsSeen.contains(effect)).forEach(memory.results::remove);
+            endedBefore.stream()
+                    .filter(effect -> !view.resultsSeen.contains(effect))
+                    .forEach(memory.results::remove);
             view.wakeAt().ifPresent(time -> wakeAfter(Duration.between(engine.api.now(), time)));
         } catch (RuntimeException | StackOverflowError e) {
             report = Optional.of(failed(e));
         }
-        boolean gone = report.filter(found -> found.state() == Report.State.GONE).isPresent();
+        boolean gone =
+                report.filter(found -> found.state() == Report.State.GONE).isPresent();
         keepOnly(view.interests);
         if (gone) {
             keepOnly(Set.of());
@@ -83,11 +86,13 @@ abstract sealed class Driver implements Cache.Watcher permits ObjectDriver, Sync
             return Report.of(ref, Report.State.RETRYING, new Outcome.Working("Retrying", away.getMessage()));
         } else if (error instanceof UncheckedIOException broken && failures < 5) {
             wakeAfter(Backoff.RECONNECT.after(failures));
-            return Report.of(ref, Report.State.RETRYING, new Outcome.Working("Retrying", String.valueOf(broken.getMessage())));
+            return Report.of(
+                    ref, Report.State.RETRYING, new Outcome.Working("Retrying", String.valueOf(broken.getMessage())));
         }
         wakeAfter(FAULTS.after(failures));
         Outcome outcome = error instanceof ApiException refused
-                ? new Outcome.Blocked(refused.isDenied() ? Report.FORBIDDEN : Report.INTERNAL_ERROR, refused.getMessage())
+                ? new Outcome.Blocked(
+                        refused.isDenied() ? Report.FORBIDDEN : Report.INTERNAL_ERROR, refused.getMessage())
                 : new Outcome.Blocked(Report.INTERNAL_ERROR, "settle went wrong: " + error);
         Report report = Report.of(ref, Report.State.FAULT, outcome);
         engine.observer.faulted(report, error);
@@ -96,7 +101,9 @@ abstract sealed class Driver implements Cache.Watcher permits ObjectDriver, Sync
     }
 
     private void keepOnly(Set<PassView.Interest> wanted) {
-        interests.stream().filter(old -> !wanted.contains(old)).forEach(old -> old.cache().unsubscribe(old.slice(), this));
+        interests.stream()
+                .filter(old -> !wanted.contains(old))
+                .forEach(old -> old.cache().unsubscribe(old.slice(), this));
         interests = wanted;
     }
 
@@ -116,7 +123,8 @@ abstract sealed class Driver implements Cache.Watcher permits ObjectDriver, Sync
                 memory.setbacks.remove(target);
                 throw refusal.get();
             } else if (refusal.isPresent() && !view.refusalsAsked.contains(target)) {
-                return Optional.of(new Outcome.Failed("Refused", target + " was refused: " + refusal.get().getMessage()));
+                return Optional.of(new Outcome.Failed(
+                        "Refused", target + " was refused: " + refusal.get().getMessage()));
             }
         }
         return Optional.empty();

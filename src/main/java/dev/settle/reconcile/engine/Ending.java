@@ -9,5 +9,9 @@ import java.util.List;
  * @param leftOver subscribers' objects that still had work when the run ended
  */
 public record Ending(Cause cause, List<Report> reports, List<Report> leftOver) {
-    public enum Cause { FINISHED, TIMED_OUT, INTERRUPTED }
+    public enum Cause {
+        FINISHED,
+        TIMED_OUT,
+        INTERRUPTED
+    }
 }

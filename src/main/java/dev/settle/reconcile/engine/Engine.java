@@ -53,17 +53,29 @@ final class Engine implements AutoCloseable {
 
     record Registration(String feature, Reconciler reconciler) {}
 
-    Engine(Api api, Caches caches, List<Feature> features, Settings settings, Leases leases, Scope scope, Observer observer) {
+    Engine(
+            Api api,
+            Caches caches,
+            List<Feature> features,
+            Settings settings,
+            Leases leases,
+            Scope scope,
+            Observer observer) {
         this.api = api;
         this.caches = caches;
         this.settings = settings;
         this.leases = leases;
         this.scope = scope;
         this.observer = observer;
-        this.announcer = new Announcer(this, features.stream().flatMap(feature -> feature.subscriber().stream()).toList());
+        this.announcer = new Announcer(
+                this,
+                features.stream()
+                        .flatMap(feature -> feature.subscriber().stream())
+                        .toList());
         this.workers = Threads.pool("reconcile", settings.workers());
         features.forEach(feature -> feature.reconcilers()
-                .forEach(reconciler -> registrations.put(reconciler.definition().kind(), new Registration(feature.name(), reconciler))));
+                .forEach(reconciler -> registrations.put(
+                        reconciler.definition().kind(), new Registration(feature.name(), reconciler))));
     }
 
     void start() {
@@ -114,7 +126,9 @@ final class Engine implements AutoCloseable {
     }
 
     Optional<KubeObject> cached(Ref ref) {
-        return sourceOf(ref).flatMap(source -> caches.of(source).read(Slice.named(ref)).stream().findFirst());
+        return sourceOf(ref)
+                .flatMap(source ->
+                        caches.of(source).read(Slice.named(ref)).stream().findFirst());
     }
 
     private Optional<Source> sourceOf(Ref ref) {
@@ -125,15 +139,22 @@ final class Engine implements AutoCloseable {
     Optional<KubeObject> rootOf(KubeObject object, PassView view) {
         Optional<KubeObject.Owner> owner = object.owner();
         Optional<Kind> ownerKind = owner.flatMap(found -> registrations.keySet().stream()
-                .filter(kind -> kind.name().equals(found.kind()) && kind.apiVersion().equals(found.apiVersion()))
+                .filter(kind ->
+                        kind.name().equals(found.kind()) && kind.apiVersion().equals(found.apiVersion()))
                 .findFirst());
-        if (owner.isEmpty() || ownerKind.isEmpty() || !registrationOf(object.ref()).reconciler().definition().is(Definition.Trait.PART)) {
+        if (owner.isEmpty()
+                || ownerKind.isEmpty()
+                || !registrationOf(object.ref()).reconciler().definition().is(Definition.Trait.PART)) {
             return Optional.of(object);
         }
         Ref ownerRef = ownerKind.get().ref(object.namespace(), owner.get().name());
         // Read without a subscription once found: an owner's every change need not wake its thousand parts.
-        Optional<KubeObject> found = cached(ownerRef).or(() -> find(ownerRef, view)).filter(other -> other.uid().equals(owner.get().uid()));
-        return found.isPresent() ? rootOf(found.get(), view) : Optional.of(object).filter(KubeObject::terminating);
+        Optional<KubeObject> found = cached(ownerRef)
+                .or(() -> find(ownerRef, view))
+                .filter(other -> other.uid().equals(owner.get().uid()));
+        return found.isPresent()
+                ? rootOf(found.get(), view)
+                : Optional.of(object).filter(KubeObject::terminating);
     }
 
     private Registration registrationOf(Ref ref) {
@@ -159,11 +180,14 @@ final class Engine implements AutoCloseable {
     }
 
     private void releaseIdleLeases() {
-        List<Ref> taken = leases.taken().stream().filter(lease -> !lease.equals(settings.leaderLease())).toList();
+        List<Ref> taken = leases.taken().stream()
+                .filter(lease -> !lease.equals(settings.leaderLease()))
+                .toList();
         Set<Ref> needed = taken.isEmpty() ? Set.of() : neededLeases();
         taken.stream()
                 .filter(lease -> !needed.contains(lease))
-                .forEach(lease -> writers.execute(() -> leases.release(lease, () -> neededLeases().contains(lease))));
+                .forEach(lease -> writers.execute(
+                        () -> leases.release(lease, () -> neededLeases().contains(lease))));
     }
 
     private Set<Ref> neededLeases() {

@@ -27,8 +27,11 @@ final class EventLog {
         if (notices.isEmpty()) {
             return;
         }
-        List<KubeObject> events = notices.stream().distinct().map(notice -> event(about, notice)).toList();
-        events.stream().filter(event -> !lastSent.contains(event.name())).forEach(event -> engine.writers.execute(() -> create(event)));
+        List<KubeObject> events =
+                notices.stream().distinct().map(notice -> event(about, notice)).toList();
+        events.stream()
+                .filter(event -> !lastSent.contains(event.name()))
+                .forEach(event -> engine.writers.execute(() -> create(event)));
         lastSent = events.stream().map(KubeObject::name).collect(Collectors.toSet());
     }
 
@@ -43,20 +46,37 @@ final class EventLog {
     }
 
     private KubeObject event(KubeObject about, Notice notice) {
-        String name = Names.unique(about.name(), about.uid(), Status.transitions(about), about.text("/status/settle/requests"), notice.reason(), notice.message());
+        String name = Names.unique(
+                about.name(),
+                about.uid(),
+                Status.transitions(about),
+                about.text("/status/settle/requests"),
+                notice.reason(),
+                notice.message());
         String now = engine.api.now().truncatedTo(ChronoUnit.SECONDS).toString();
         // The API server keeps the Events of cluster-scoped objects in "default".
         return KubeObject.of(
                 Kind.EVENT.ref(about.namespace().isEmpty() ? "default" : about.namespace(), name),
-                "involvedObject", Json.object(
-                        "apiVersion", about.kind().apiVersion(), "kind", about.kind().name(), "name", about.name(),
-                        "namespace", about.namespace(), "uid", about.uid()),
-                "type", notice.warning() ? "Warning" : "Normal",
-                "reason", notice.reason(),
-                "message", Status.cut(notice.message(), MESSAGE_LIMIT),
-                "source", Json.object("component", "settle"),
-                "firstTimestamp", now,
-                "lastTimestamp", now,
-                "count", 1);
+                "involvedObject",
+                Json.object(
+                        "apiVersion", about.kind().apiVersion(),
+                        "kind", about.kind().name(),
+                        "name", about.name(),
+                        "namespace", about.namespace(),
+                        "uid", about.uid()),
+                "type",
+                notice.warning() ? "Warning" : "Normal",
+                "reason",
+                notice.reason(),
+                "message",
+                Status.cut(notice.message(), MESSAGE_LIMIT),
+                "source",
+                Json.object("component", "settle"),
+                "firstTimestamp",
+                now,
+                "lastTimestamp",
+                now,
+                "count",
+                1);
     }
 }

@@ -42,16 +42,21 @@ final class Follower implements AutoCloseable {
         } catch (ApiException e) {
             return e.isTransient()
                     ? Report.of(wanted.ref(), Report.State.RETRYING, new Outcome.Working("Retrying", e.getMessage()))
-                    : Report.of(wanted.ref(), Report.State.FAULT, new Outcome.Blocked(Report.FORBIDDEN, e.getMessage()));
+                    : Report.of(
+                            wanted.ref(), Report.State.FAULT, new Outcome.Blocked(Report.FORBIDDEN, e.getMessage()));
         }
     }
 
     private Report report(KubeObject object) {
-        Outcome outcome = Status.current(object).orElseGet(() -> new Outcome.Working("Pending", "waiting for the controller to see it"));
-        boolean resting = !(outcome instanceof Outcome.Working) && !(object.terminating() && outcome instanceof Outcome.Settled);
-        boolean busy = outcome instanceof Outcome.Working && Status.current(object).isPresent() && object.is("Ready");
+        Outcome outcome = Status.current(object)
+                .orElseGet(() -> new Outcome.Working("Pending", "waiting for the controller to see it"));
+        boolean resting =
+                !(outcome instanceof Outcome.Working) && !(object.terminating() && outcome instanceof Outcome.Settled);
+        boolean busy =
+                outcome instanceof Outcome.Working && Status.current(object).isPresent() && object.is("Ready");
         Report.State state = resting ? Report.State.RESTING : busy ? Report.State.BUSY : Report.State.ACTIVE;
-        return new Report(object.ref(), state, outcome, Status.progress(object), Optional.of(object), Optional.of(driver));
+        return new Report(
+                object.ref(), state, outcome, Status.progress(object), Optional.of(object), Optional.of(driver));
     }
 
     @Override

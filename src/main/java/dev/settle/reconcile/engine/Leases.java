@@ -56,7 +56,8 @@ public final class Leases implements AutoCloseable {
     /** A name for this process that says who runs it, and that no other process has. */
     public static String identity(String role, Map<String, String> environment) {
         String where = environment.getOrDefault("HOSTNAME", System.getProperty("user.name"));
-        return role + "@" + where + "_" + Long.toHexString(ThreadLocalRandom.current().nextLong() >>> 16);
+        return role + "@" + where + "_"
+                + Long.toHexString(ThreadLocalRandom.current().nextLong() >>> 16);
     }
 
     /** How often to claim a Lease that someone else holds. Their death is noticed only while we keep asking. */
@@ -114,7 +115,9 @@ public final class Leases implements AutoCloseable {
                 api.delete(lease, true);
             } catch (ApiException e) {
                 // A renewal may have moved it on.
-                api.get(lease.ref()).filter(now -> holderOf(now).equals(identity)).ifPresent(now -> api.delete(now, true));
+                api.get(lease.ref())
+                        .filter(now -> holderOf(now).equals(identity))
+                        .ifPresent(now -> api.delete(now, true));
             }
         } catch (ApiException e) {
             rivals.contest(lease.ref());
@@ -137,7 +140,11 @@ public final class Leases implements AutoCloseable {
 
     private ObjectNode spec() {
         String now = MICROS.format(api.now());
-        return Json.object("holderIdentity", identity, "leaseDurationSeconds", (int) leaseTime.toSeconds(), "acquireTime", now, "renewTime", now);
+        return Json.object(
+                "holderIdentity", identity,
+                "leaseDurationSeconds", (int) leaseTime.toSeconds(),
+                "acquireTime", now,
+                "renewTime", now);
     }
 
     private void beat() {
@@ -149,9 +156,15 @@ public final class Leases implements AutoCloseable {
             Ref lease = oldest.get();
             long sent = System.nanoTime();
             try {
-                KubeObject renewed = api.patch(lease, "", Json.array(List.of(
-                        Json.object("op", "test", "path", "/spec/holderIdentity", "value", identity),
-                        Json.object("op", "replace", "path", "/spec/renewTime", "value", MICROS.format(api.now())))));
+                KubeObject renewed = api.patch(
+                        lease,
+                        "",
+                        Json.array(List.of(
+                                Json.object("op", "test", "path", "/spec/holderIdentity", "value", identity),
+                                Json.object(
+                                        "op", "replace",
+                                        "path", "/spec/renewTime",
+                                        "value", MICROS.format(api.now())))));
                 namespace.renewed(renewed, sent);
                 return;
             } catch (ApiException e) {
@@ -169,7 +182,9 @@ public final class Leases implements AutoCloseable {
 
     private Namespace in(Ref lease) {
         // Writes stop well before a rival may take over.
-        return namespaces.computeIfAbsent(lease.namespace(), name -> new Namespace(leaseTime.multipliedBy(2).dividedBy(3)));
+        return namespaces.computeIfAbsent(
+                lease.namespace(),
+                name -> new Namespace(leaseTime.multipliedBy(2).dividedBy(3)));
     }
 
     private Object lockOf(Ref lease) {
@@ -178,7 +193,9 @@ public final class Leases implements AutoCloseable {
 
     /** Every Lease that we have taken and not given up. */
     List<Ref> taken() {
-        return namespaces.values().stream().flatMap(namespace -> namespace.all().stream()).toList();
+        return namespaces.values().stream()
+                .flatMap(namespace -> namespace.all().stream())
+                .toList();
     }
 
     /** Releases every Lease. */

@@ -1,7 +1,6 @@
 package dev.settle.reconcile.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.settle.cluster.Schema;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
@@ -9,6 +8,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Ref;
+import dev.settle.cluster.Schema;
 import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Reconciler;
@@ -64,13 +64,15 @@ final class ObjectDriver extends Driver {
         if (seen != null && !seen.uid().equals(object.uid())) {
             // A new object of the same name starts clean.
             seen = null;
-checked = null;
+            checked = null;
             memory = new Memory();
             wakeAfter(Duration.ZERO);
             return Optional.empty();
         }
         seen = object;
-        return engine.rootOf(object, view).filter(engine.scope::includes).map(root -> act(object, root, decide(object, view), view));
+        return engine.rootOf(object, view)
+                .filter(engine.scope::includes)
+                .map(root -> act(object, root, decide(object, view), view));
     }
 
     private Step decide(KubeObject object, PassView view) {
@@ -78,7 +80,8 @@ checked = null;
         List<Problem> problems = object.terminating() ? List.of() : problemsOf(object);
         Step step = problems.isEmpty()
                 ? reconciler.reconcile(object, view)
-                : Step.failed("Invalid", problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
+                : Step.failed(
+                        "Invalid", problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
         deciding = Duration.ofNanos(System.nanoTime() - start);
         return step;
     }
@@ -86,7 +89,11 @@ checked = null;
     private List<Problem> problemsOf(KubeObject object) {
         if (checked == null || checked.generation() != object.generation()) {
             JsonNode spec = object.at("/spec");
-            checked = new Checked(object.generation(), Schema.binds(spec, definition.spec()) ? reconciler.check(object) : Schema.check(spec, definition.spec(), "spec"));
+            checked = new Checked(
+                    object.generation(),
+                    Schema.binds(spec, definition.spec())
+                            ? reconciler.check(object)
+                            : Schema.check(spec, definition.spec(), "spec"));
         }
         return checked.problems();
     }
@@ -94,7 +101,8 @@ checked = null;
     private Report act(KubeObject object, KubeObject root, Step step, PassView view) {
         Decision decision = new Decision(definition, object, step, refusalOf(step, view));
         ObjectNode status = statusOf(decision, step.status());
-        boolean due = statuses.differs(object, status) && (decision.isUrgent() || (decision.counts() && view.hasPassed(statuses.nextSummaryAt())));
+        boolean due = statuses.differs(object, status)
+                && (decision.isUrgent() || (decision.counts() && view.hasPassed(statuses.nextSummaryAt())));
         if (!due && !decision.needsDriver()) {
             needs = null;
             return decision.report();
@@ -109,7 +117,13 @@ checked = null;
             return again(decision);
         } else if (decision.opensWork()) {
             // Say that work has begun before doing it, so that no crash leaves it looking settled.
-            statuses.store(object, step.durable() ? statusOf(decision, null) : status, status, decision.counted(), List.of(), view);
+            statuses.store(
+                    object,
+                    step.durable() ? statusOf(decision, null) : status,
+                    status,
+                    decision.counted(),
+                    List.of(),
+                    view);
             return again(decision);
         }
         return carryOut(decision, status, due, view);
@@ -135,7 +149,11 @@ checked = null;
 
     private ObjectNode statusOf(Decision decision, @Nullable Object state) {
         return decision.counts()
-                ? statuses.compose(decision.object(), state, decision.outcome(), decision.step().progress())
+                ? statuses.compose(
+                        decision.object(),
+                        state,
+                        decision.outcome(),
+                        decision.step().progress())
                 : Status.withState(decision.object(), state);
     }
 
@@ -149,7 +167,9 @@ checked = null;
         if (!engine.mayWrite()) {
             throw new ApiException(0, "this process may not write for now");
         }
-        String name = Names.unique("settle-" + root.kind().singular() + "-" + root.name(), root.kind().group());
+        String name = Names.unique(
+                "settle-" + root.kind().singular() + "-" + root.name(),
+                root.kind().group());
         Ref lease = Kind.LEASE.ref(engine.settings.homeOf(root.ref()), name);
         needs = lease;
         return engine.leases.claim(lease, Optional.of(root));

@@ -19,8 +19,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The engine with a scope and an end: it drives the objects given until each is settled, failed, blocked or gone.
@@ -29,7 +29,12 @@ import java.util.stream.Collectors;
  * @param interrupt completed when the user wants the run to stop
  */
 public record OneShot(
-        Api api, List<Feature> features, Settings settings, String identity, Observer observer, CompletableFuture<Void> interrupt) {
+        Api api,
+        List<Feature> features,
+        Settings settings,
+        String identity,
+        Observer observer,
+        CompletableFuture<Void> interrupt) {
 
     private static final Duration SUBSCRIBER_PATIENCE = Duration.ofSeconds(10);
 
@@ -48,7 +53,8 @@ public record OneShot(
             public boolean includes(KubeObject root) {
                 // Only settle's own CRDs give an object an observedGeneration.
                 return root.uid().equals(uids.get(root.ref()))
-                        || (subscribed.stream().anyMatch(source -> source.covers(root.ref())) && !root.at("/status/observedGeneration").isMissingNode());
+                        || (subscribed.stream().anyMatch(source -> source.covers(root.ref()))
+                                && !root.at("/status/observedGeneration").isMissingNode());
             }
 
             @Override
@@ -65,7 +71,11 @@ public record OneShot(
         };
         try (Leases leases = new Leases(api, identity, settings.leaseTime());
                 Engine engine = new Engine(api, caches, features, settings, leases, scope, counting(work, side))) {
-            objects.stream().flatMap(object -> kindsWith(object.kind()).stream().map(kind -> Source.of(kind).in(object.namespace()))).distinct().forEach(engine::watch);
+            objects.stream()
+                    .flatMap(object -> kindsWith(object.kind()).stream()
+                            .map(kind -> Source.of(kind).in(object.namespace())))
+                    .distinct()
+                    .forEach(engine::watch);
             subscribed.forEach(engine::watch);
             uids.keySet().forEach(engine::enqueue);
             engine.start();
@@ -73,10 +83,16 @@ public record OneShot(
             if (ending.cause() != Ending.Cause.FINISHED) {
                 return ending;
             }
-            List<Ref> subscribers = subscribed.stream().flatMap(source -> visible(engine, source).stream()).filter(scope::includes).map(KubeObject::ref).toList();
+            List<Ref> subscribers = subscribed.stream()
+                    .flatMap(source -> visible(engine, source).stream())
+                    .filter(scope::includes)
+                    .map(KubeObject::ref)
+                    .toList();
             side.expect(subscribers);
             subscribers.forEach(engine::enqueue);
-            List<Report> leftOver = side.await(SUBSCRIBER_PATIENCE).reports().stream().filter(report -> !(report.outcome() instanceof Outcome.Settled)).toList();
+            List<Report> leftOver = side.await(SUBSCRIBER_PATIENCE).reports().stream()
+                    .filter(report -> !(report.outcome() instanceof Outcome.Settled))
+                    .toList();
             return new Ending(ending.cause(), ending.reports(), leftOver);
         }
     }
@@ -96,7 +112,14 @@ public record OneShot(
             }
         };
         try (Leases leases = new Leases(api, identity, settings.leaseTime());
-                Engine engine = new Engine(api, new Caches(api, false), List.of(), settings, leases, nothing, counting(work, new Tally(Report::isFinal)))) {
+                Engine engine = new Engine(
+                        api,
+                        new Caches(api, false),
+                        List.of(),
+                        settings,
+                        leases,
+                        nothing,
+                        counting(work, new Tally(Report::isFinal)))) {
             syncs.forEach(engine::run);
             engine.start();
             return work.await(limit);
@@ -122,8 +145,11 @@ public record OneShot(
     /** A kind, and the parts that its feature may give it. */
     private List<Kind> kindsWith(Kind kind) {
         return features.stream()
-                .map(feature -> feature.reconcilers().stream().map(reconciler -> reconciler.definition()).toList())
-                .filter(definitions -> definitions.stream().anyMatch(definition -> definition.kind().equals(kind)))
+                .map(feature -> feature.reconcilers().stream()
+                        .map(reconciler -> reconciler.definition())
+                        .toList())
+                .filter(definitions -> definitions.stream()
+                        .anyMatch(definition -> definition.kind().equals(kind)))
                 .flatMap(List::stream)
                 .filter(definition -> definition.kind().equals(kind) || definition.is(Definition.Trait.PART))
                 .map(Definition::kind)
@@ -131,7 +157,10 @@ public record OneShot(
     }
 
     private List<Source> subscribedTo(List<KubeObject> objects) {
-        Set<String> homes = Stream.concat(Stream.of(settings.systemNamespace()), objects.stream().map(object -> settings.homeOf(object.ref()))).collect(Collectors.toSet());
+        Set<String> homes = Stream.concat(
+                        Stream.of(settings.systemNamespace()),
+                        objects.stream().map(object -> settings.homeOf(object.ref())))
+                .collect(Collectors.toSet());
         return features.stream()
                 .flatMap(feature -> feature.subscriber().stream())
                 .flatMap(subscriber -> homes.stream().map(Source.of(subscriber.kind())::in))

@@ -81,7 +81,10 @@ final class PassView implements View {
 
     @Override
     public Optional<String> agentImage(KubeObject object) {
-        return object.annotation(Requests.AGENT_IMAGE).or(settings::agentImage).or(this::installedImage).or(() -> ReleasedImage.REFERENCE);
+        return object.annotation(Requests.AGENT_IMAGE)
+                .or(settings::agentImage)
+                .or(this::installedImage)
+                .or(() -> ReleasedImage.REFERENCE);
     }
 
     private Optional<String> installedImage() {
@@ -117,7 +120,8 @@ final class PassView implements View {
 
     @Override
     public Optional<KubeObject> get(Source source, String namespace, String name) {
-        return read(source, Slice.named(source.kind().ref(namespace, name))).stream().findFirst();
+        return read(source, Slice.named(source.kind().ref(namespace, name))).stream()
+                .findFirst();
     }
 
     @Override
@@ -146,7 +150,8 @@ final class PassView implements View {
     @SuppressWarnings("unchecked")
     public <T> T ask(Query<T> query) {
         Memory.Answer answer = memory.answers.get(query);
-        if (answer == null || answer.expires().filter(time -> !time.isAfter(now)).isPresent()) {
+        if (answer == null
+                || answer.expires().filter(time -> !time.isAfter(now)).isPresent()) {
             answer = new Memory.Answer(query.ask(api), query.lifetime().map(now::plus));
             memory.answers.put(query, answer);
         }

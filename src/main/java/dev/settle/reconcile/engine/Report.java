@@ -13,7 +13,12 @@ import java.util.Optional;
  * @param driver who holds the Lease, if another process does
  */
 public record Report(
-        Ref ref, State state, Outcome outcome, Step.Progress progress, Optional<KubeObject> object, Optional<String> driver) {
+        Ref ref,
+        State state,
+        Outcome outcome,
+        Step.Progress progress,
+        Optional<KubeObject> object,
+        Optional<String> driver) {
 
     /** The reason of an outcome that says the driver lacks a right. */
     public static final String FORBIDDEN = "Forbidden";

@@ -54,13 +54,18 @@ final class Rivals {
     /** One list serves all who wait in a namespace. */
     synchronized Optional<KubeObject> look(Ref lease) {
         Look last = looks.remove(lease.namespace());
-        if (last == null || !last.leases().containsKey(lease) || System.nanoTime() - last.at() >= interval.toNanos() / 2) {
+        if (last == null
+                || !last.leases().containsKey(lease)
+                || System.nanoTime() - last.at() >= interval.toNanos() / 2) {
             boolean unbroken = last != null && System.nanoTime() - last.at() < interval.toNanos() * MISSED_LOOKS;
             last = list(lease.namespace(), last != null && unbroken ? last.pulses() : Map.of());
         }
         looks.put(lease.namespace(), last);
         KubeObject found = last.leases().get(lease);
-        if (found == null && api.get(lease).filter(other -> other.label(KubeObject.MANAGED_BY).isEmpty()).isPresent()) {
+        if (found == null
+                && api.get(lease)
+                        .filter(other -> other.label(KubeObject.MANAGED_BY).isEmpty())
+                        .isPresent()) {
             throw new ApiException(422, lease + " in namespace " + lease.namespace() + " is not settle's; delete it");
         }
         return Optional.ofNullable(found);
@@ -86,7 +91,8 @@ final class Rivals {
         String holder = Leases.holderOf(lease);
         Look last = looks.get(lease.namespace());
         Pulse pulse = last == null ? null : last.pulses().get(holder);
-        long time = Duration.ofSeconds(lease.at("/spec/leaseDurationSeconds").asLong()).toNanos();
+        long time = Duration.ofSeconds(lease.at("/spec/leaseDurationSeconds").asLong())
+                .toNanos();
         return holder.isEmpty() || (last != null && pulse != null && last.at() - pulse.since() >= time);
     }
 }

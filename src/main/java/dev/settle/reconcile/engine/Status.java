@@ -49,7 +49,9 @@ public final class Status {
     }
 
     public static Step.Progress progress(KubeObject object) {
-        return new Step.Progress(object.at("/status/settle/done").asInt(), object.at("/status/settle/total").asInt());
+        return new Step.Progress(
+                object.at("/status/settle/done").asInt(),
+                object.at("/status/settle/total").asInt());
     }
 
     public static boolean isOver(Outcome outcome) {
@@ -68,12 +70,19 @@ public final class Status {
     }
 
     static ObjectNode withOutcome(
-            Definition definition, KubeObject object, @Nullable Object state, Outcome outcome, Step.Progress progress, Instant now) {
+            Definition definition,
+            KubeObject object,
+            @Nullable Object state,
+            Outcome outcome,
+            Step.Progress progress,
+            Instant now) {
         boolean settled = outcome instanceof Outcome.Settled;
         boolean ready = settled || (outcome instanceof Outcome.Working && definition.is(Trait.BACKGROUND));
         ArrayNode conditions = Json.array(List.of(condition(object, "Ready", ready, outcome, now)));
         if (!ready) {
-            String type = outcome instanceof Outcome.Failed ? "Stalled" : outcome instanceof Outcome.Blocked ? "Blocked" : "Reconciling";
+            String type = outcome instanceof Outcome.Failed
+                    ? "Stalled"
+                    : outcome instanceof Outcome.Blocked ? "Blocked" : "Reconciling";
             conditions.add(condition(object, type, true, outcome, now));
         }
         if (definition.is(Trait.RUNS_ONCE) && isOver(outcome)) {
@@ -87,8 +96,12 @@ public final class Status {
                         "requests", requests.isEmpty() ? null : requests,
                         "done", progress.total() == 0 ? null : progress.done(),
                         "total", progress.total() == 0 ? null : progress.total(),
-                        "started", outcome instanceof Outcome.Working || (isStarted(object) && !isOver(outcome)) ? true : null,
-                        "transitions", transitions(object) + (phase(object, outcome).isPresent() ? 1 : 0))));
+                        "started",
+                                outcome instanceof Outcome.Working || (isStarted(object) && !isOver(outcome))
+                                        ? true
+                                        : null,
+                        "transitions",
+                                transitions(object) + (phase(object, outcome).isPresent() ? 1 : 0))));
     }
 
     /** What storing this outcome would begin or end. Pausing and going on is neither. */
@@ -114,17 +127,23 @@ public final class Status {
     }
 
     private static ObjectNode condition(KubeObject object, String type, boolean holds, Outcome outcome, Instant now) {
-        Instant since = object.condition(type).filter(old -> old.holds() == holds).flatMap(KubeObject.Condition::since).orElse(now);
+        Instant since = object.condition(type)
+                .filter(old -> old.holds() == holds)
+                .flatMap(KubeObject.Condition::since)
+                .orElse(now);
         return Json.object(
                         "type", type,
                         "status", holds ? "True" : "False",
                         "reason", outcome.reason(),
                         "message", cut(outcome.message(), MESSAGE_LIMIT),
-                        "lastTransitionTime", since.truncatedTo(ChronoUnit.SECONDS).toString())
+                        "lastTransitionTime",
+                                since.truncatedTo(ChronoUnit.SECONDS).toString())
                 .put("observedGeneration", object.generation());
     }
 
     static String cut(String text, int limit) {
-        return text.codePointCount(0, text.length()) <= limit ? text : text.substring(0, text.offsetByCodePoints(0, limit - 3)) + "...";
+        return text.codePointCount(0, text.length()) <= limit
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, limit - 3)) + "...";
     }
 }

@@ -47,7 +47,8 @@ final class StatusWriter {
 
     boolean differs(KubeObject object, JsonNode status) {
         JsonNode stored = object.at("/status");
-        return !Json.same(stored, status) && !(altered != null && Json.same(altered.sent(), status) && Json.same(altered.stored(), stored));
+        return !Json.same(stored, status)
+                && !(altered != null && Json.same(altered.sent(), status) && Json.same(altered.stored(), stored));
     }
 
     Instant nextSummaryAt() {
@@ -59,7 +60,13 @@ final class StatusWriter {
      * @param outcome the one in the status, if that was composed from one
      * @return the object with the status, or empty if it could not be stored and the pass must be made again
      */
-    Optional<KubeObject> store(KubeObject object, ObjectNode status, ObjectNode told, Optional<Outcome> outcome, List<Notice> notices, PassView view) {
+    Optional<KubeObject> store(
+            KubeObject object,
+            ObjectNode status,
+            ObjectNode told,
+            Optional<Outcome> outcome,
+            List<Notice> notices,
+            PassView view) {
         if (!differs(object, status)) {
             return Optional.of(object);
         }
@@ -67,12 +74,21 @@ final class StatusWriter {
         if (phase.isPresent() && definition.is(Definition.Trait.ANNOUNCED)) {
             String id = object.uid() + "-" + (Status.transitions(object) + 1) + "-" + phase.get();
             engine.announcer.tell(
-                    List.of(new Transition(id, feature, phase.get(), object.with("status", told), outcome.get().reason(), outcome.get().message(), view.now())),
-                    view, mayWrite);
+                    List.of(new Transition(
+                            id,
+                            feature,
+                            phase.get(),
+                            object.with("status", told),
+                            outcome.get().reason(),
+                            outcome.get().message(),
+                            view.now())),
+                    view,
+                    mayWrite);
         }
         Optional<KubeObject> stored = write(object, status);
         List<Notice> all = new ArrayList<>(notices);
-        outcome.filter(found -> isNews(object, found, phase.isPresent()) && notices.stream().noneMatch(own -> own.reason().equals(found.reason())))
+        outcome.filter(found -> isNews(object, found, phase.isPresent())
+                        && notices.stream().noneMatch(own -> own.reason().equals(found.reason())))
                 .ifPresent(news -> all.add(new Notice(news instanceof Outcome.Failed, news.reason(), news.message())));
         stored.ifPresent(now -> events.send(now, all));
         return stored;
@@ -83,7 +99,8 @@ final class StatusWriter {
         if (definition.is(Definition.Trait.PART) && !(outcome instanceof Outcome.Failed)) {
             return false;
         }
-        return beginsOrEnds || (outcome instanceof Outcome.Blocked && !Status.last(object).equals(Optional.of(outcome)));
+        return beginsOrEnds
+                || (outcome instanceof Outcome.Blocked && !Status.last(object).equals(Optional.of(outcome)));
     }
 
     void note(KubeObject object, List<Notice> notices) {
@@ -94,13 +111,21 @@ final class StatusWriter {
     Optional<KubeObject> write(KubeObject object, ObjectNode status) {
         Optional<KubeObject> latest = engine.cached(object.ref());
         for (int attempt = 0; attempt < 3 && mayWrite.getAsBoolean(); attempt++) {
-            if (latest.filter(now -> now.uid().equals(object.uid()) && now.at("/status").equals(object.at("/status"))).isEmpty()) {
+            if (latest.filter(now ->
+                            now.uid().equals(object.uid()) && now.at("/status").equals(object.at("/status")))
+                    .isEmpty()) {
                 break;
             }
             try {
-                KubeObject stored = engine.api.patch(object.ref(), "status", Json.array(List.of(
-                        Json.object("op", "replace", "path", "/metadata/resourceVersion", "value", latest.get().resourceVersion()),
-                        Json.object("op", "add", "path", "/status", "value", status))));
+                KubeObject stored = engine.api.patch(
+                        object.ref(),
+                        "status",
+                        Json.array(List.of(
+                                Json.object(
+                                        "op", "replace",
+                                        "path", "/metadata/resourceVersion",
+                                        "value", latest.get().resourceVersion()),
+                                Json.object("op", "add", "path", "/status", "value", status))));
                 engine.caches.wrote(stored);
                 lastWrite = engine.api.now();
                 altered = Json.same(status, stored.at("/status")) ? null : new Altered(status, stored.at("/status"));
@@ -111,7 +136,10 @@ final class StatusWriter {
                 }
                 latest = engine.caches.refresh(object);
                 if (e.isNotFound() && latest.isPresent()) {
-                    throw new ApiException(422, "the CRD " + object.kind().resource() + " has no status; run: settle controller install --adopt");
+                    throw new ApiException(
+                            422,
+                            "the CRD " + object.kind().resource()
+                                    + " has no status; run: settle controller install --adopt");
                 }
             }
         }

@@ -38,7 +38,9 @@ final class Tally {
      */
     synchronized boolean add(Report report, Duration took) {
         Report last = reports.get(report.ref());
-        if (last == null || System.nanoTime() - took.toNanos() < expectedAt || (report.state() == Report.State.GONE && hasEnded(last))) {
+        if (last == null
+                || System.nanoTime() - took.toNanos() < expectedAt
+                || (report.state() == Report.State.GONE && hasEnded(last))) {
             return false;
         }
         reports.put(report.ref(), report);
@@ -51,7 +53,10 @@ final class Tally {
     }
 
     private static boolean hasEnded(Report report) {
-        return report.state() == Report.State.RESTING && report.object().filter(object -> !object.terminating() && (object.is("Complete") || object.is("Failed"))).isPresent();
+        return report.state() == Report.State.RESTING
+                && report.object()
+                        .filter(object -> !object.terminating() && (object.is("Complete") || object.is("Failed")))
+                        .isPresent();
     }
 
     synchronized void interrupt() {
@@ -69,7 +74,9 @@ final class Tally {
         } catch (InterruptedException e) {
             interrupted = true;
         }
-        Ending.Cause cause = open.isEmpty() ? Ending.Cause.FINISHED : interrupted ? Ending.Cause.INTERRUPTED : Ending.Cause.TIMED_OUT;
+        Ending.Cause cause = open.isEmpty()
+                ? Ending.Cause.FINISHED
+                : interrupted ? Ending.Cause.INTERRUPTED : Ending.Cause.TIMED_OUT;
         return new Ending(cause, List.copyOf(reports.values()), List.of());
     }
 }

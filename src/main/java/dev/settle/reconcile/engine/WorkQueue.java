@@ -69,7 +69,8 @@ final class WorkQueue<K> {
     synchronized Optional<K> take() throws InterruptedException {
         Optional<K> key = poll();
         while (key.isEmpty() && !closed) {
-            TimeUnit.NANOSECONDS.timedWait(this, line.isEmpty() ? Long.MAX_VALUE : line.first().due() - nanos.getAsLong());
+            TimeUnit.NANOSECONDS.timedWait(
+                    this, line.isEmpty() ? Long.MAX_VALUE : line.first().due() - nanos.getAsLong());
             key = poll();
         }
         return key;

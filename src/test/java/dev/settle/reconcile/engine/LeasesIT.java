@@ -20,7 +20,8 @@ class LeasesIT {
 
     @Test
     void oneHoldsItUntilItIsReleased() {
-        try (Leases first = leases("first", LONG); Leases second = leases("second", LONG)) {
+        try (Leases first = leases("first", LONG);
+                Leases second = leases("second", LONG)) {
             assertThat(claim(first, lease)).isEqualTo(new Claim.Ours(true));
             assertThat(claim(second, lease)).isEqualTo(new Claim.Theirs("first"));
             first.release(lease, () -> true);
@@ -67,7 +68,15 @@ class LeasesIT {
     }
 
     private void plant(Ref ref, int seconds, String renewTime) {
-        cluster.api().create(KubeObject.of(ref, "spec", Json.object("holderIdentity", "planted", "leaseDurationSeconds", seconds, "renewTime", renewTime)).managed());
+        cluster.api()
+                .create(KubeObject.of(
+                                ref,
+                                "spec",
+                                Json.object(
+                                        "holderIdentity", "planted",
+                                        "leaseDurationSeconds", seconds,
+                                        "renewTime", renewTime))
+                        .managed());
     }
 
     private Leases leases(String identity, Duration time) {

@@ -45,7 +45,8 @@ class StatusTest {
     void anOldSuccessAnswersNeitherANewSpecNorANewRequest() {
         store(SETTLED);
         assertThat(Status.current(object.withMetadata("generation", 2))).isEmpty();
-        assertThat(Status.current(object.withAnnotations(Map.of(Requests.RETRY, "1")))).isEmpty();
+        assertThat(Status.current(object.withAnnotations(Map.of(Requests.RETRY, "1"))))
+                .isEmpty();
         assertThat(Status.current(object.withAnnotations(Map.of("team", "a")))).contains(SETTLED);
     }
 
