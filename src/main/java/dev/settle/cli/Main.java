@@ -31,11 +31,18 @@ public final class Main {
                                 .join());
             }
         }));
-        try {
-            exit.complete(run(List.of(args), terminal));
-        } catch (Error e) {
-            exit.complete(explain(e, terminal).code());
-        }
+        // A watch or a worker that died unseen, as when memory runs out, would leave the process waiting for ever.
+        Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+            if (error instanceof Error || thread.getName().equals("main")) {
+                try {
+                    explain(error, terminal);
+                } finally {
+                    Runtime.getRuntime().halt(Exit.COULD_NOT_WORK.code());
+                }
+            }
+            debug(error, terminal);
+        });
+        exit.complete(run(List.of(args), terminal));
         System.exit(exit.join());
     }
 

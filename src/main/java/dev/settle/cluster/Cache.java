@@ -195,6 +195,7 @@ public final class Cache implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Waking early only tries sooner.
     private synchronized boolean goOnAfter(Duration pause) {
         try {
             if (!closed && !pause.isZero()) {

@@ -119,7 +119,7 @@ final class Transport {
     private ApiException refused(Response response) throws IOException {
         String message = response.peekBody(ERROR_BYTES).string().strip();
         if (response.header("Content-Type", "").startsWith("application/json")) {
-            message = messageOf(Json.parse(message));
+            message = messageIn(message);
         }
         if (response.code() == 401) {
             message = "context " + connection.context() + " does not accept your credentials; log in again";
@@ -133,6 +133,14 @@ final class Transport {
                 message.isEmpty() ? "HTTP " + response.code() : message,
                 retryAfter,
                 null);
+    }
+
+    private static String messageIn(String body) {
+        try {
+            return messageOf(Json.parse(body));
+        } catch (IllegalArgumentException cutShort) {
+            return body;
+        }
     }
 
     /** A Status's message, with the causes that it leaves out, such as the budget that refused an eviction. */

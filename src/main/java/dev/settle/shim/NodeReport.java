@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * One line of {@code shim status}.
  *
- * @param state the node's label, or {@code none}
+ * @param state the node's label, or "none"
  */
 public record NodeReport(String node, String state, boolean upToDate, String job, String message) {
     public static List<NodeReport> of(KubeObject object, View view) {

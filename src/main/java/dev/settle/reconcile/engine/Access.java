@@ -28,7 +28,7 @@ public final class Access {
     private record Need(String verb, String group, String resource, String namespace) {
         @Override
         public String toString() {
-            String[] parts = resource.split("/");
+            String[] parts = resource.split("/", -1);
             return verb + " " + parts[0] + (group.isEmpty() ? "" : "." + group)
                     + (parts.length > 1 ? "/" + parts[1] : "")
                     + (namespace.isEmpty() ? "" : " in namespace " + namespace);
@@ -116,7 +116,7 @@ public final class Access {
     }
 
     private boolean isAllowed(Need need) {
-        String[] parts = need.resource().split("/");
+        String[] parts = need.resource().split("/", -1);
         JsonNode attributes = Json.object(
                 "verb", need.verb(),
                 "group", need.group(),

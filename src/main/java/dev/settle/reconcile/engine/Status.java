@@ -89,6 +89,7 @@ public final class Status {
             conditions.add(condition(object, settled ? "Complete" : "Failed", true, outcome, now));
         }
         String requests = Requests.digest(object);
+        boolean started = outcome instanceof Outcome.Working || (isStarted(object) && !isOver(outcome));
         ObjectNode status = withState(object, state).put("observedGeneration", object.generation());
         return status.setAll(Json.object(
                 "conditions", conditions,
@@ -96,10 +97,7 @@ public final class Status {
                         "requests", requests.isEmpty() ? null : requests,
                         "done", progress.total() == 0 ? null : progress.done(),
                         "total", progress.total() == 0 ? null : progress.total(),
-                        "started",
-                                outcome instanceof Outcome.Working || (isStarted(object) && !isOver(outcome))
-                                        ? true
-                                        : null,
+                        "started", started ? true : null,
                         "transitions",
                                 transitions(object) + (phase(object, outcome).isPresent() ? 1 : 0))));
     }
