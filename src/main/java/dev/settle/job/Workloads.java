@@ -4,7 +4,6 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.job.WorkloadState.Phase;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -70,11 +69,6 @@ public final class Workloads {
             String framework,
             Function<KubeObject, WorkloadState> reading,
             List<String> replicas) {
-        /** As RBAC names it. */
-        public String plural() {
-            return kind.toLowerCase(Locale.ROOT) + "s";
-        }
-
         /** An unfinished workload that is being deleted is terminating, whatever its status says. */
         public WorkloadState state(KubeObject workload) {
             WorkloadState state = reading.apply(workload);

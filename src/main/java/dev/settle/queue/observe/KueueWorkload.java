@@ -1,0 +1,109 @@
+package dev.settle.queue.observe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Json;
+import dev.settle.cluster.KubeObject;
+import dev.settle.queue.model.Quantities;
+import dev.settle.queue.model.Resources;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A job as Kueue sees it.
+ *
+ * @param clusterQueue where it holds quota; empty until it does
+ * @param usage the quota that it holds, by flavor
+ */
+record KueueWorkload(
+        KubeObject object,
+        String localQueue,
+        String clusterQueue,
+        boolean finished,
+        Resources demand,
+        Map<String, Resources> usage) {
+    static final List<String> PATHS = Stream.concat(
+                    Stream.of(
+                            "spec.queueName",
+                            "spec.priority",
+                            "spec.active",
+                            "spec.podSets.count",
+                            "status.conditions",
+                            "status.reclaimablePods",
+                            "status.resourceRequests",
+                            "status.admission.clusterQueue",
+                            "status.admission.podSetAssignments.name",
+                            "status.admission.podSetAssignments.count",
+                            "status.admission.podSetAssignments.flavors",
+                            "status.admission.podSetAssignments.resourceUsage"),
+                    PodRequests.PATHS.stream().map(path -> "spec.podSets.template.spec." + path))
+            .toList();
+
+    static KueueWorkload of(KubeObject workload) {
+        return workload.derive(
+                KueueWorkload.class,
+                object -> new KueueWorkload(
+                        object,
+                        object.text("/spec/queueName"),
+                        object.text("/status/admission/clusterQueue"),
+                        object.is("Finished"),
+                        demand(object),
+                        usage(object)));
+    }
+
+    boolean holdsQuota() {
+        return !finished && !clusterQueue.isEmpty();
+    }
+
+    boolean isActive() {
+        return object.at("/spec/active").asBoolean(true);
+    }
+
+    /** Why it is not admitted, in Kueue's words. */
+    String message() {
+        if (!isActive()) {
+            return "its Workload " + object.name() + " is deactivated";
+        } else if (holdsQuota()) {
+            return object.is("Admitted") ? "" : "it has quota, and waits for its admission checks";
+        }
+        return object.condition("QuotaReserved")
+                .map(KubeObject.Condition::message)
+                .orElse("");
+    }
+
+    private static Resources demand(KubeObject workload) {
+        Resources pods = Resources.NONE;
+        Resources byTemplates = Resources.NONE;
+        for (JsonNode set : workload.at("/spec/podSets")) {
+            long count = Templates.count(set, "count");
+            pods = pods.plus(Resources.of(Quantities.PODS, count));
+            byTemplates = byTemplates.plus(
+                    PodRequests.ofTemplate(set.at("/template/spec")).total().times(count));
+        }
+        // Kueue's own figure is after its transformations and exclusions, so it is the one that meets the quota.
+        return Json.items(workload.at("/status/resourceRequests")).stream()
+                .map(set -> Resources.parse(set.path("resources")))
+                .reduce(Resources::plus)
+                .orElse(byTemplates)
+                .overriddenBy(pods);
+    }
+
+    private static Map<String, Resources> usage(KubeObject workload) {
+        Map<String, Long> done = new HashMap<>();
+        workload.at("/status/reclaimablePods")
+                .forEach(set ->
+                        done.put(set.path("name").asText(), set.path("count").asLong()));
+        Map<String, Resources> usage = new HashMap<>();
+        for (JsonNode set : workload.at("/status/admission/podSetAssignments")) {
+            long count = Math.max(1, Templates.count(set, "count"));
+            long givenBack = Math.min(count, done.getOrDefault(set.path("name").asText(), 0L));
+            Resources admitted = Resources.parse(set.path("resourceUsage"));
+            for (String name : admitted.names()) {
+                long held = admitted.get(name) - admitted.get(name) / count * givenBack;
+                usage.merge(set.path("flavors").path(name).asText(), Resources.of(name, held), Resources::plus);
+            }
+        }
+        return usage;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.settle.queue.observe;
+
+import dev.settle.cluster.KubeObject;
+import dev.settle.queue.model.Backlog;
+import dev.settle.queue.model.Resources;
+import dev.settle.queue.model.Status;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What pods, jobs and PodGroups hold and want in each Volcano queue or elastic quota, across all namespaces. */
+final class VolcanoUsage {
+    private final Memberships memberships;
+    private final Map<String, Usage> queues = new HashMap<>();
+    /** By PodGroup UID; a group is here once it has a pod that has not ended. */
+    private final Map<String, Resources> heldByGroup = new HashMap<>();
+
+    VolcanoUsage(Survey survey, Census census) {
+        this.memberships = census.memberships();
+        Set<String> groupsOfJobs = new HashSet<>();
+        for (LiveJob job : census.jobs()) {
+            String queue = job.membership().volcanoQueue();
+            groupsOfJobs.add(job.membership().ticket());
+            job.pods().forEach(pod -> add(pod, queue, false));
+            if (!queue.isEmpty()) {
+                add(job, of(queue));
+            }
+        }
+        census.loosePods().forEach(pod -> add(pod, "", true));
+        survey.list(Watched.POD_GROUPS).objects().forEach(group -> add(group, groupsOfJobs.contains(group.uid())));
+    }
+
+    Usage of(String queue) {
+        return queues.computeIfAbsent(queue, name -> new Usage());
+    }
+
+    private void add(LivePod pod, String queueOfJob, boolean loose) {
+        String queue = pod.ended() ? "" : memberships.volcanoQueue(pod.object(), queueOfJob);
+        if (queue.isEmpty()) {
+            return;
+        }
+        Usage usage = of(queue);
+        Resources held = pod.holds() ? pod.footprint() : Resources.NONE;
+        usage.used = usage.used.plus(held);
+        memberships.podGroup(pod.object()).ifPresent(group -> heldByGroup.merge(group.uid(), held, Resources::plus));
+        if (loose && pod.awaitsNode()) {
+            usage.count(false, false, pod.footprint());
+        }
+    }
+
+    private static void add(LiveJob job, Usage usage) {
+        Observed state = job.state();
+        if (job.isAborted()) {
+            usage.note(job.object().kind().name() + " "
+                    + Memberships.key(job.object().namespace(), job.object().name())
+                    + " is aborted, and stays until it is resumed or deleted");
+        } else if (!state.isFinal()) {
+            Optional<Backlog> backlog = job.backlog();
+            usage.count(
+                    !state.is(Status.PENDING),
+                    state.is(Status.PENDING),
+                    backlog.map(Backlog::demand).orElse(Resources.NONE));
+        }
+    }
+
+    private void add(KubeObject group, boolean hasJob) {
+        Usage usage = of(Memberships.queueOf(group));
+        String phase = group.text("/status/phase");
+        Resources least = Resources.parse(group.at("/spec/minResources"));
+        boolean empty = !heldByGroup.containsKey(group.uid());
+        if (phase.equals("Inqueue")) {
+            usage.reserved = usage.reserved.plus(least.minus(heldByGroup.getOrDefault(group.uid(), Resources.NONE)));
+            if (empty) {
+                usage.note("PodGroup " + Memberships.key(group.namespace(), group.name()) + " is Inqueue with no pods"
+                        + (least.isZero() ? "" : ", and holds " + least));
+            }
+        } else if (List.of("", "Pending").contains(phase) && empty && !hasJob) {
+            usage.count(false, true, least);
+        }
+    }
+}
