@@ -27,7 +27,7 @@ public final class Features {
 
         features.add(new dev.settle.kubebench.KubebenchFeature());
 
-        // queue
+        features.add(new dev.settle.queue.QueueFeature(false));
 
         features.add(new dev.settle.executor.ExecutorFeature());
 
@@ -46,7 +46,7 @@ public final class Features {
 
         commands.add(dev.settle.cli.kubebench.KubebenchCommand.class);
 
-        // queue
+        commands.add(dev.settle.cli.queue.QueueCommand.class);
 
         commands.add(dev.settle.cli.executor.ExecutorCommand.class);
 

@@ -37,7 +37,7 @@ public final class Table {
         print(terminal, true);
     }
 
-    void print(Terminal terminal, boolean headers) {
+    public void print(Terminal terminal, boolean headers) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         for (List<String> row : rows) {
             for (int i = 0; i < row.size(); i++) {

@@ -57,6 +57,14 @@ public record Selection(List<Feature> features, String namespace, boolean narrow
                 narrowed);
     }
 
+    /** With this feature in place of the one of its name. */
+    public Selection with(Feature configured) {
+        return new Selection(
+                features.stream().map(feature -> feature.name().equals(configured.name()) ? configured : feature).toList(),
+                namespace,
+                narrowed);
+    }
+
     public List<String> names() {
         return features.stream().map(Feature::name).toList();
     }

@@ -1,6 +1,7 @@
 package dev.settle.cli.controller;
 
 import dev.settle.cli.Session;
+import dev.settle.cli.queue.CollectOptions;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Spelling;
@@ -29,6 +30,9 @@ final class InstallOptions {
 
     @Mixin
     final ControllerOptions controllers = new ControllerOptions();
+
+    @Mixin
+    private final CollectOptions collect = new CollectOptions();
 
     @Option(
             names = "--watch-namespace",
@@ -68,6 +72,6 @@ final class InstallOptions {
                             "--image-pull-secret: " + Spelling.quote(name) + " is not the name of a Secret");
                 });
         Settings settings = Settings.of(session.systemNamespace(), given);
-        return new Installation(controllers.in(watched), settings, given, pullSecrets, withoutController);
+        return new Installation(collect.applyTo(controllers.in(watched)), settings, given, pullSecrets, withoutController, collect.arguments());
     }
 }

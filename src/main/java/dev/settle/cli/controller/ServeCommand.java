@@ -3,6 +3,7 @@ package dev.settle.cli.controller;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Session;
+import dev.settle.cli.queue.ServeOptions;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.Names;
@@ -12,6 +13,7 @@ import dev.settle.reconcile.engine.Settings;
 import dev.settle.serve.Controller;
 import dev.settle.serve.Log;
 import dev.settle.serve.Selection;
+import java.io.IOException;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ final class ServeCommand extends ClusterCommand {
 
     @Mixin
     private final ControllerOptions controllers = new ControllerOptions();
+
+    @Mixin
+    private final ServeOptions queue = new ServeOptions();
 
     @Option(
             names = "--workers",
@@ -51,7 +56,7 @@ final class ServeCommand extends ClusterCommand {
     private @Nullable String leaderLease;
 
     @Override
-    protected Exit run(Session session) {
+    protected Exit run(Session session) throws IOException {
         require(
                 workers == null || (workers >= 1 && workers <= WORKER_LIMIT),
                 "--workers must be from 1 to " + WORKER_LIMIT);
@@ -62,8 +67,7 @@ final class ServeCommand extends ClusterCommand {
         Map<String, String> environment = terminal().environment();
         boolean inCluster =
                 !environment.getOrDefault("KUBERNETES_SERVICE_HOST", "").isEmpty();
-        Selection selection =
-                controllers.in(session.explicitNamespace().orElse("")).served(environment, inCluster);
+        Selection selection = queue.applyTo(controllers.in(session.explicitNamespace().orElse("")).served(environment, inCluster), environment, inCluster);
         Settings settings =
                 workers == null ? session.settings() : session.settings().withWorkers(workers);
         Ref lease = leaderLease == null

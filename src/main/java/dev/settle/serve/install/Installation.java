@@ -24,9 +24,10 @@ import java.util.Optional;
  *
  * @param image settle's own, for the controller and the agents
  * @param crdsOnly whether to leave out the controller itself
+ * @param moreArguments features' own options for {@code controller serve}
  */
 public record Installation(
-        Selection selection, Settings settings, Optional<String> image, List<String> pullSecrets, boolean crdsOnly) {
+        Selection selection, Settings settings, Optional<String> image, List<String> pullSecrets, boolean crdsOnly, List<String> moreArguments) {
 
     static final Kind DEPLOYMENT = new Kind("apps", "v1", "Deployment", "deployments", true);
     /** In the order of their removal. */
@@ -112,6 +113,7 @@ public record Installation(
         if (!selection.namespace().isEmpty()) {
             arguments.add("--namespace=" + selection.namespace());
         }
+        arguments.addAll(moreArguments);
         return arguments;
     }
 }
