@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The release archive, the launcher and install.sh, as a user meets them. */
 @EnabledIfSystemProperty(named = "settle.archive", matches = ".+", disabledReason = "needs the archive of mvn package")
-class InstallIT {
+class ReleaseArchiveIT {
     private final String archive = System.getProperty("settle.archive");
     private final String installer = Path.of("install.sh").toAbsolutePath().toString();
 
