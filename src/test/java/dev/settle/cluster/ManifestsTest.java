@@ -175,6 +175,11 @@ class ManifestsTest {
     }
 
     @Test
+    void pointsOutANoBreakSpace() {
+        assertThatThrownBy(() -> one("a:\u00A01\nb: 2\n")).hasMessageContaining("no-break space");
+    }
+
+    @Test
     void doesNotQuoteABrokenLine() {
         assertThatThrownBy(() -> one("password: hunter2: x"))
                 .hasMessageStartingWith("f.yaml:1")

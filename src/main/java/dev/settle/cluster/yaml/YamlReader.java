@@ -24,6 +24,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 /** Builds trees from SnakeYAML's events, so that a limit is noticed before the memory is spent. */
 final class YamlReader {
     private static final String TAGS = "tag:yaml.org,2002:";
+    private static final String NO_BREAK_SPACE = "\u00A0";
     private static final int MAX_ANCHORS = 100_000;
     private static final int MAX_ALIASED_VALUES = 400_000;
 
@@ -51,14 +52,21 @@ final class YamlReader {
                 }
             }
         } catch (MarkedYAMLException e) {
-            // The exception's own message quotes the line, which may hold a secret.
-            String context = e.getContext() == null || e.getContextMark() == null
-                    ? ""
-                    : " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
-            throw trees.refusal(e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem() + context);
+            throw trees.refusal(e.getProblemMark().getLine() + 1, "not valid YAML: " + explain(e));
         } catch (YAMLException e) {
             throw trees.refusal(1, "not valid YAML: " + e.getMessage());
         }
+    }
+
+    /** The exception's own message quotes the line, which may hold a secret. */
+    private String explain(MarkedYAMLException e) {
+        int line = e.getProblemMark().getLine();
+        String problem = e.getProblem().replaceFirst("\\. \\(Do not use . for indentation\\)", "");
+        if (e.getContext() != null && e.getContextMark() != null) {
+            problem += " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
+        }
+        boolean pasted = text.lines().limit(line + 1L).skip(Math.max(0, line - 1)).anyMatch(near -> near.contains(NO_BREAK_SPACE));
+        return pasted ? problem + "; this line or the one above has a no-break space (U+00A0), which is not a space to YAML" : problem;
     }
 
     private void refuseUnprintable() {
