@@ -3,6 +3,7 @@ package dev.settle.cluster.login;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -15,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** Puts the credential on each request, and renews it when it is due or the server turns it down. */
 final class Authenticator implements Interceptor {
     private static final int UNAUTHORIZED = 401;
+    private static final Duration REST = Duration.ofSeconds(3);
 
     private final String context;
     private final TlsSockets sockets;
     private final Supplier<Credential> source;
     private @Nullable Credential held;
+    private @Nullable ApiException failure;
+    private Instant restUntil = Instant.MIN;
 
     Authenticator(Target target, Map<String, String> environment, TlsSockets sockets) {
         this.context = target.context();
@@ -61,7 +65,7 @@ final class Authenticator implements Interceptor {
             }
             response.close();
         }
-        throw rejection(second);
+        throw remembered(rejection(second));
     }
 
     private static Response send(Chain chain, Credential credential) throws IOException {
@@ -74,11 +78,25 @@ final class Authenticator implements Interceptor {
 
     /** One thread renews while the others wait, so that a plugin prompts once. */
     private synchronized Credential credential(@Nullable Credential rejected) {
+        if (failure != null && Instant.now().isBefore(restUntil)) {
+            throw failure;
+        }
         if (held == null || held.equals(rejected) || Instant.now().isAfter(held.renewAt())) {
-            held = source.get();
+            try {
+                held = source.get();
+            } catch (ApiException e) {
+                throw remembered(e);
+            }
             sockets.present(held.certificate());
         }
         return held;
+    }
+
+    /** The requests that are waiting get the same answer, or else each would open its own login prompt. */
+    private synchronized ApiException remembered(ApiException latest) {
+        failure = latest;
+        restUntil = Instant.now().plus(REST);
+        return latest;
     }
 
     private ApiException rejection(Credential credential) {

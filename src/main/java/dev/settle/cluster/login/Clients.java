@@ -5,6 +5,7 @@ import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Login;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.URLEncoder;
@@ -79,6 +80,9 @@ public final class Clients {
         Request request = chain.request();
         try {
             return chain.proceed(request.newBuilder().headers(request.headers().newBuilder().addAll(common).build()).build());
+        } catch (ConnectException e) {
+            // OkHttp's own message only repeats the address.
+            throw e.getCause() instanceof ConnectException cause ? cause : e;
         } catch (SSLPeerUnverifiedException e) {
             throw new IOException("its certificate is not for " + name + "; set tls-server-name in the kubeconfig to a name that it has", e);
         } catch (SSLHandshakeException e) {

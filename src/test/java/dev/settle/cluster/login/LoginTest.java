@@ -124,7 +124,7 @@ class LoginTest {
             logIn("token", "a");
             assertRefused(0, "timed out");
         }
-        assertRefused(0, "cannot reach " + cluster.path("server").asText());
+        assertRefused(0, "cannot reach " + cluster.path("server").asText() + "/ (context test): Connection refused");
     }
 
     @ParameterizedTest
@@ -191,6 +191,16 @@ class LoginTest {
         reply();
 
         assertRefused(401, "cannot log in to context test: ./plugin " + message);
+    }
+
+    @Test
+    void doesNotRunAFailedPluginAgainForEachRequest() throws IOException {
+        plugin("echo run >> calls; exit 1");
+
+        assertRefused(401, "exit code 1");
+        assertRefused(401, "exit code 1");
+
+        assertThat(folder.resolve("calls")).hasContent("run");
     }
 
     @Test
