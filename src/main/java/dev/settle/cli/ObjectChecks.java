@@ -63,11 +63,13 @@ final class ObjectChecks {
         }
         List<String> fields = json.propertyStream().map(Map.Entry::getKey).toList();
         return Stream.of("apiVersion", "kind")
-                .filter(field -> !json.path(field).isTextual() || !json.path(field).asText().matches("[!-~]+"))
+                .filter(field -> !json.path(field).isTextual()
+                        || !json.path(field).asText().matches("[!-~]+"))
                 .map(field -> Spelling.nearest(field, fields)
                         .filter(given -> !given.equals(field))
                         .map(given -> new Problem(given, "unknown field; did you mean \"" + field + "\"?"))
-                        .orElse(new Problem(field, json.hasNonNull(field) ? "must be one word, in ASCII" : "is required")))
+                        .orElse(new Problem(
+                                field, json.hasNonNull(field) ? "must be one word, in ASCII" : "is required")))
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import dev.settle.cli.report.Markdown;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Ref;
 import dev.settle.host.Causes;
+import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.engine.Report;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Collects what a command did, and writes {@code --junit} and {@code --summary} however it ends. */
 public final class Reports {
-    private final Map<List<String>, Case> cases = new LinkedHashMap<>();
+    private final Map<Object, Case> cases = new LinkedHashMap<>();
 
     interface Work {
         Exit run() throws IOException;
@@ -35,7 +36,7 @@ public final class Reports {
         cases.put(List.of(line.group(), line.name()), line);
     }
 
-    void add(List<Report> reports) {
+    synchronized void add(List<Report> reports) {
         for (Report report : reports) {
             Ref ref = report.ref();
             String reason = report.outcome().reason();
@@ -44,12 +45,17 @@ public final class Reports {
                 case FAILED -> Verdict.FAILED;
                 default -> Verdict.UNFINISHED;
             };
-            add(new Case(
-                    group(ref.kind().name(), ref.namespace()),
-                    ref.toString(),
-                    verdict,
-                    reason,
-                    report.outcome().message()));
+            String name = report.object()
+                    .flatMap(object -> object.annotation(Requests.REPORT_AS))
+                    .orElse(ref.toString());
+            cases.put(
+                    ref,
+                    new Case(
+                            group(ref.kind().name(), ref.namespace()),
+                            name,
+                            verdict,
+                            reason,
+                            report.outcome().message()));
         }
     }
 

@@ -27,9 +27,6 @@ public final class Runs {
     /** Labels the runs that one command started. */
     public static final String RUN_ID = Requests.PREFIX + "run-id";
 
-    /** What reports call a run, whose own name is new every time. */
-    private static final String REPORT_AS = Requests.PREFIX + "report-as";
-
     private Runs() {}
 
     /**
@@ -48,7 +45,7 @@ public final class Runs {
                 "definitions", catalog.resolve(test, request)));
         return KubeObject.of(Kinds.RUN.ref(test.namespace(), name), "spec", spec)
                 .withLabels(Map.of(RUN_ID, runId))
-                .withAnnotations(Map.of(REPORT_AS, title));
+                .withAnnotations(Map.of(Requests.REPORT_AS, title));
     }
 
     public static Source withId(String namespace, String runId) {

@@ -17,6 +17,8 @@ public final class Requests {
     public static final String CANCEL = PREFIX + "cancel";
     /** The image that {@code --agent-image} named, kept so that any driver uses the same one. */
     public static final String AGENT_IMAGE = PREFIX + "agent-image";
+    /** The name of a run in reports, where its own changes every time and would have no history. */
+    public static final String REPORT_AS = PREFIX + "report-as";
 
     private Requests() {}
 

@@ -27,7 +27,8 @@ public final class CommandReference {
         }
 
         boolean isIn(CommandSpec command) {
-            return command.mixins().values().stream().anyMatch(mixin -> options.getClass().isInstance(mixin.userObject()));
+            return command.mixins().values().stream()
+                    .anyMatch(mixin -> options.getClass().isInstance(mixin.userObject()));
         }
     }
 
@@ -41,7 +42,16 @@ public final class CommandReference {
     public static CommandLine root() {
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         return RootCommand.create(
-                new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Map.of(), 0, question -> Optional.empty(), new Interrupt(), "settle"), name -> true);
+                new Terminal(
+                        InputStream.nullInputStream(),
+                        nowhere,
+                        nowhere,
+                        Map.of(),
+                        0,
+                        question -> Optional.empty(),
+                        new Interrupt(),
+                        "settle"),
+                name -> true);
     }
 
     /** Every command that help shows, each group before its members. */
@@ -52,11 +62,16 @@ public final class CommandReference {
     private static Stream<CommandSpec> visible(CommandSpec command) {
         return command.usageMessage().hidden()
                 ? Stream.empty()
-                : Stream.concat(Stream.of(command), command.subcommands().values().stream().distinct().flatMap(member -> visible(member.getCommandSpec())));
+                : Stream.concat(
+                        Stream.of(command),
+                        command.subcommands().values().stream()
+                                .distinct()
+                                .flatMap(member -> visible(member.getCommandSpec())));
     }
 
     static String markdown() {
-        List<CommandSpec> commands = visible().filter(command -> command.subcommands().isEmpty()).toList();
+        List<CommandSpec> commands =
+                visible().filter(command -> command.subcommands().isEmpty()).toList();
         List<String> parts = new ArrayList<>(List.of(
                 "# Commands",
                 "<!-- Generated; do not edit. To update: " + REGENERATE + " -->",
@@ -64,7 +79,9 @@ public final class CommandReference {
                         + "[Pipelines](pipelines.md) has the exit codes.",
                 "| Command | Does |\n|---|---|\n"
                         + commands.stream()
-                                .map(command -> "| " + link(command.qualifiedName()) + " | " + prose(command.usageMessage().description()).split("(?<=\\.) ", 2)[0] + " |")
+                                .map(command -> "| " + link(command.qualifiedName()) + " | "
+                                        + prose(command.usageMessage().description())
+                                                .split("(?<=\\.) ", 2)[0] + " |")
                                 .collect(Collectors.joining("\n"))));
         commands.forEach(command -> parts.addAll(section(command)));
         SHARED.forEach(shared -> parts.addAll(List.of("## " + shared.title(), table(List.copyOf(shared.specs())))));
@@ -72,15 +89,25 @@ public final class CommandReference {
     }
 
     private static List<String> section(CommandSpec command) {
-        List<Shared> shared = SHARED.stream().filter(group -> group.isIn(command)).toList();
-        List<String> listedOnce = shared.stream().flatMap(group -> group.specs().stream()).map(OptionSpec::longestName).toList();
+        List<Shared> shared =
+                SHARED.stream().filter(group -> group.isIn(command)).toList();
+        List<String> listedOnce = shared.stream()
+                .flatMap(group -> group.specs().stream())
+                .map(OptionSpec::longestName)
+                .toList();
         List<ArgSpec> own = new ArrayList<>(command.positionalParameters());
-        command.options().stream().filter(option -> !option.usageHelp() && !listedOnce.contains(option.longestName())).forEach(own::add);
+        command.options().stream()
+                .filter(option -> !option.usageHelp() && !listedOnce.contains(option.longestName()))
+                .forEach(own::add);
         return List.of(
                 "## " + command.qualifiedName(),
                 prose(command.usageMessage().description()),
                 own.isEmpty() ? "" : table(own),
-                shared.isEmpty() ? "" : shared.stream().map(group -> link(group.title())).collect(Collectors.joining(", ", "Also: ", ".")),
+                shared.isEmpty()
+                        ? ""
+                        : shared.stream()
+                                .map(group -> link(group.title()))
+                                .collect(Collectors.joining(", ", "Also: ", ".")),
                 "```text\n" + footer(command).strip() + "\n```");
     }
 
@@ -91,20 +118,28 @@ public final class CommandReference {
     private static String table(List<? extends ArgSpec> arguments) {
         return arguments.stream()
                 .filter(argument -> !argument.hidden())
-                .map(argument -> "| `" + usage(argument).replace("|", "\\|") + "` | " + (argument.required() ? "Required. " : "") + prose(argument.description()) + " |")
+                .map(argument -> "| `" + usage(argument).replace("|", "\\|") + "` | "
+                        + (argument.required() ? "Required. " : "") + prose(argument.description()) + " |")
                 .collect(Collectors.joining("\n", "| Argument | Meaning |\n|---|---|\n", ""));
     }
 
     private static String usage(ArgSpec argument) {
         if (argument instanceof OptionSpec option) {
-            String value = option.arity().min() > 0 ? " " + option.paramLabel() : option.arity().max() > 0 ? "[=" + option.paramLabel() + "]" : "";
+            String value = option.arity().min() > 0
+                    ? " " + option.paramLabel()
+                    : option.arity().max() > 0 ? "[=" + option.paramLabel() + "]" : "";
             return String.join(", ", option.names()) + value;
         }
         return argument.paramLabel() + (argument.isMultiValue() ? "..." : "");
     }
 
     private static String prose(String[] lines) {
-        return Arrays.stream(lines).map(line -> line.replace("%n", " ").replace("%%", "%")).collect(Collectors.joining(" ")).replaceAll("\\s+", " ").strip().replaceAll("[|<*]", "\\\\$0");
+        return Arrays.stream(lines)
+                .map(line -> line.replace("%n", " ").replace("%%", "%"))
+                .collect(Collectors.joining(" "))
+                .replaceAll("\\s+", " ")
+                .strip()
+                .replaceAll("[|<*]", "\\\\$0");
     }
 
     private static String link(String heading) {

@@ -17,7 +17,9 @@ import picocli.CommandLine.Model.CommandSpec;
 
 class HelpTest {
     /** From the program's name to whatever ends a command in a shell. */
-    private static final Pattern EXAMPLE = Pattern.compile("(?m)(?:^ +|[(|] ?)(?:\\w+=\\S+ )*settle ((?:'[^']*'|\"[^\"]*\"|[^|)>#&;\\n])*)");
+    private static final Pattern EXAMPLE =
+            Pattern.compile("(?m)(?:^ +|[(|] ?)(?:\\w+=\\S+ )*settle ((?:'[^']*'|\"[^\"]*\"|[^|)>#&;\\n])*)");
+
     private static final CommandLine ROOT = CommandReference.root();
 
     static Stream<Named<CommandSpec>> commands() {
@@ -27,11 +29,18 @@ class HelpTest {
     @ParameterizedTest
     @MethodSource("commands")
     void hasAnExampleThatParses(CommandSpec command) {
-        List<String> examples = EXAMPLE.matcher(CommandReference.footer(command).replace("\\\n", " ")).results().map(found -> found.group(1)).toList();
+        List<String> examples = EXAMPLE.matcher(CommandReference.footer(command).replace("\\\n", " "))
+                .results()
+                .map(found -> found.group(1))
+                .toList();
 
-        assertThat(examples).as("examples of %s", command.qualifiedName()).anyMatch(example -> ("settle " + example).startsWith(command.qualifiedName()));
+        assertThat(examples)
+                .as("examples of %s", command.qualifiedName())
+                .anyMatch(example -> ("settle " + example).startsWith(command.qualifiedName()));
         for (String example : examples) {
-            String[] words = new StringTokenizer(example).setQuoteMatcher(StringMatcherFactory.INSTANCE.quoteMatcher()).getTokenArray();
+            String[] words = new StringTokenizer(example)
+                    .setQuoteMatcher(StringMatcherFactory.INSTANCE.quoteMatcher())
+                    .getTokenArray();
             assertThatNoException().as("settle %s", example).isThrownBy(() -> ROOT.parseArgs(words));
         }
     }
@@ -39,23 +48,35 @@ class HelpTest {
     @ParameterizedTest
     @MethodSource("commands")
     void explainsEveryArgument(CommandSpec command) {
-        assertThat(command.usageMessage().description()).as(command.qualifiedName()).isNotEmpty();
+        assertThat(command.usageMessage().description())
+                .as(command.qualifiedName())
+                .isNotEmpty();
         assertThat(command.args()).allMatch(argument -> argument.hidden() || argument.description().length > 0);
     }
 
     @ParameterizedTest
     @MethodSource("commands")
     void usesKubectlsNameAndFitsEightyColumns(CommandSpec command) {
-        Object[] words = Stream.of((command.qualifiedName() + " --help").split(" ")).skip(1).toArray();
+        Object[] words = Stream.of((command.qualifiedName() + " --help").split(" "))
+                .skip(1)
+                .toArray();
 
         String help = Cli.offline().named("kubectl settle").run(words).exits(0).out();
 
         assertThat(help).startsWith("Usage: kubectl " + command.qualifiedName()).doesNotContain("${");
         assertThat(help.lines()).allMatch(line -> line.length() <= 80);
-        List<String> examples = help.lines().dropWhile(line -> !line.startsWith("Example")).toList();
-        assertThat(examples).as("examples of %s", command.qualifiedName()).anyMatch(line -> line.contains("kubectl settle ")).noneMatch(line -> line.matches(" +settle .*"));
+        List<String> examples =
+                help.lines().dropWhile(line -> !line.startsWith("Example")).toList();
+        assertThat(examples)
+                .as("examples of %s", command.qualifiedName())
+                .anyMatch(line -> line.contains("kubectl settle "))
+                .noneMatch(line -> line.matches(" +settle .*"));
         // An example that the help has to wrap cannot be copied.
-        assertThat(examples).as("unwrapped examples of %s", command.qualifiedName())
-                .hasSameSizeAs(CommandReference.footer(command).lines().dropWhile(line -> !line.startsWith("Example")).toList());
+        assertThat(examples)
+                .as("unwrapped examples of %s", command.qualifiedName())
+                .hasSameSizeAs(CommandReference.footer(command)
+                        .lines()
+                        .dropWhile(line -> !line.startsWith("Example"))
+                        .toList());
     }
 }

@@ -32,7 +32,8 @@ class ManifestSetTest {
     record Sized(Kind kind) implements Reconciler {
         @Override
         public Definition definition() {
-            return Definition.of(kind, Spec.class, Definition.NoStatus.class, Definition.Trait.RUNS_ONCE).withOlderVersions("v1beta1", "former.test/v1");
+            return Definition.of(kind, Spec.class, Definition.NoStatus.class, Definition.Trait.RUNS_ONCE)
+                    .withOlderVersions("v1beta1", "former.test/v1");
         }
 
         @Override
@@ -42,7 +43,9 @@ class ManifestSetTest {
 
         @Override
         public List<Problem> check(KubeObject object) {
-            return object.spec(Spec.class).size() < 0 ? List.of(new Problem("spec.size", "must not be negative")) : List.of();
+            return object.spec(Spec.class).size() < 0
+                    ? List.of(new Problem("spec.size", "must not be negative"))
+                    : List.of();
         }
     }
 
@@ -57,16 +60,21 @@ class ManifestSetTest {
                 {apiVersion: work.example.test/v2, kind: TestSuiteExecution, metadata: {name: c}}
                 """);
 
-        assertThat(set.managed()).map(object -> object.at("/metadata")).containsExactly(Json.object("name", "a", "namespace", "team"), Json.object("name", "b"));
+        assertThat(set.managed())
+                .map(object -> object.at("/metadata"))
+                .containsExactly(Json.object("name", "a", "namespace", "team"), Json.object("name", "b"));
         assertThat(set.managed().get(0).at("/spec")).isEmpty();
         assertThat(set.others()).map(Document::location).containsExactly("stdin:8");
     }
 
     @Test
     void reportsEveryObjectsProblemsTogether() {
-        String two = HEAD + "metadata: {name: a}\nspec:\n  sise: 1\n---\n" + HEAD + "metadata: {name: B}\nspec:\n  size: -1\n  nte: a\n";
+        String two = HEAD + "metadata: {name: a}\nspec:\n  sise: 1\n---\n" + HEAD
+                + "metadata: {name: B}\nspec:\n  size: -1\n  nte: a\n";
 
-        assertThatThrownBy(() -> read(two)).isInstanceOf(BadInputException.class).hasMessage("""
+        assertThatThrownBy(() -> read(two))
+                .isInstanceOf(BadInputException.class)
+                .hasMessage("""
                 stdin:5: spec.sise: unknown field; did you mean "size"?
                 stdin:12: spec.nte: unknown field; did you mean "note"?
                 stdin:9: metadata.name: must be at most 253 lower-case letters, digits and inner dashes or dots
@@ -85,7 +93,8 @@ class ManifestSetTest {
             work.example.test/v1beta1 | TestExecution | rewrite it as work.example.test/v2
             """)
     void refusesANearMiss(String apiVersion, String kind, String advice) {
-        assertThatThrownBy(() -> read("{apiVersion: %s, kind: %s, metadata: {name: a}}".formatted(apiVersion, kind))).hasMessageEndingWith(advice);
+        assertThatThrownBy(() -> read("{apiVersion: %s, kind: %s, metadata: {name: a}}".formatted(apiVersion, kind)))
+                .hasMessageEndingWith(advice);
     }
 
     @ParameterizedTest
@@ -98,26 +107,31 @@ class ManifestSetTest {
             metdata: {name: a}                    | metdata: unknown field; did you mean "metadata"?
             """)
     void refusesBadMetadata(String line, String problem) {
-        assertThatThrownBy(() -> read(HEAD + line)).hasMessageStartingWith("stdin:3: " + problem).hasMessageNotContaining("\n");
+        assertThatThrownBy(() -> read(HEAD + line))
+                .hasMessageStartingWith("stdin:3: " + problem)
+                .hasMessageNotContaining("\n");
     }
 
     @Test
     void refusesWhatIsNoObject() {
         assertThatThrownBy(() -> read("# nothing\n")).hasMessage("no objects in stdin");
-        assertThatThrownBy(() -> read("apiVersion: v1\nkind: Ｐｏｏｌ")).hasMessage("stdin:2: kind: must be one word, in ASCII");
+        assertThatThrownBy(() -> read("apiVersion: v1\nkind: Ｐｏｏｌ"))
+                .hasMessage("stdin:2: kind: must be one word, in ASCII");
         assertThatThrownBy(() -> read("just words")).hasMessageContaining("not a Kubernetes object");
         assertThatThrownBy(() -> read("apiversion: v1\nkind: A")).hasMessageEndingWith("did you mean \"apiVersion\"?");
     }
 
     @Test
     void refusesADuplicate() {
-        assertThatThrownBy(() -> read(HEAD + "metadata: {name: a}\n---\n" + HEAD + "metadata: {name: a, namespace: team}"))
+        assertThatThrownBy(
+                        () -> read(HEAD + "metadata: {name: a}\n---\n" + HEAD + "metadata: {name: a, namespace: team}"))
                 .hasMessage("stdin:7: metadata.name: testexecution/a is also defined at stdin:1");
     }
 
     @Test
     void refusesAnObjectThatEtcdCouldNotHold() {
-        assertThatThrownBy(() -> read(HEAD + "metadata: {name: a}\nspec:\n  note: " + "x".repeat(1 << 20))).hasMessageContaining("larger than 1 MiB");
+        assertThatThrownBy(() -> read(HEAD + "metadata: {name: a}\nspec:\n  note: " + "x".repeat(1 << 20)))
+                .hasMessageContaining("larger than 1 MiB");
     }
 
     @Test
@@ -149,7 +163,8 @@ class ManifestSetTest {
                 """);
 
         KubeObject run = set.managed().get(0);
-        assertThat(run.at("/metadata")).isEqualTo(Json.object("name", "a", "namespace", "team", "annotations", Json.object("note", "kept")));
+        assertThat(run.at("/metadata"))
+                .isEqualTo(Json.object("name", "a", "namespace", "team", "annotations", Json.object("note", "kept")));
         assertThat(run.json().has("status")).isFalse();
         assertThat(set.wasFinished(run)).isTrue();
         assertThat(set.skipped()).map(Document::kind).containsExactly("Job", "Pod");
@@ -161,10 +176,12 @@ class ManifestSetTest {
         KubeObject fine = KubeObject.of(POOL.ref("", "a"), "spec", new Spec(1, null));
 
         assertThat(ManifestSet.of(List.of(fine), RECONCILERS).wasFinished(fine)).isFalse();
-        assertThatThrownBy(() -> ManifestSet.of(List.of(fine.with("spec", new Spec(-1, null))), RECONCILERS)).hasMessage("pool/a: spec.size: must not be negative");
+        assertThatThrownBy(() -> ManifestSet.of(List.of(fine.with("spec", new Spec(-1, null))), RECONCILERS))
+                .hasMessage("pool/a: spec.size: must not be negative");
     }
 
     private static ManifestSet read(String text) {
-        return ManifestSet.read(List.of("-"), new ByteArrayInputStream(text.getBytes(UTF_8)), RECONCILERS, "team", true);
+        return ManifestSet.read(
+                List.of("-"), new ByteArrayInputStream(text.getBytes(UTF_8)), RECONCILERS, "team", true);
     }
 }

@@ -35,10 +35,16 @@ class PipelineIT {
     void reportsAFailureWithItsCause() {
         cluster.script(pod -> true, Behaviour.fail(7, ""));
 
-        apply("--junit", folder.resolve("new/junit.xml"), "--summary", folder.resolve("summary.md")).exits(1);
+        apply("--junit", folder.resolve("new/junit.xml"), "--summary", folder.resolve("summary.md"))
+                .exits(1);
 
-        assertThat(folder.resolve("new/junit.xml")).content().contains("failures=\"1\" errors=\"0\"", "name=\"testexecution/nightly\"", "<failure ");
-        assertThat(folder.resolve("summary.md")).content().startsWith("## settle apply failed").containsPattern("failed\\*\\* \\| testexecution/nightly .* 7");
+        assertThat(folder.resolve("new/junit.xml"))
+                .content()
+                .contains("failures=\"1\" errors=\"0\"", "name=\"testexecution/nightly\"", "<failure ");
+        assertThat(folder.resolve("summary.md"))
+                .content()
+                .startsWith("## settle apply failed")
+                .containsPattern("failed\\*\\* \\| testexecution/nightly .* 7");
     }
 
     @Test
@@ -48,17 +54,34 @@ class PipelineIT {
         assertThat(junit).content().containsPattern("testexecution/nightly\">\\s+<skipped");
 
         cluster.script(pod -> true, Behaviour.hold());
-        cli.reading(RUN.replace("nightly", "slow")).run("apply", "-f", "-", "--timeout", "1s", "--junit", junit).exits(3);
+        cli.reading(RUN.replace("nightly", "slow"))
+                .run("apply", "-f", "-", "--timeout", "1s", "--junit", junit)
+                .exits(3);
         assertThat(junit).content().contains("errors=\"1\"").doesNotContain("nightly");
+    }
+
+    @Test
+    void aRunWithARandomNameIsReportedUnderItsTest() {
+        Path junit = folder.resolve("junit.xml");
+
+        cli.run("executor", "run", "-f", "examples/executor", "smoke", "--junit", junit)
+                .exits(0);
+
+        assertThat(junit).content().contains("tests=\"1\"", " name=\"smoke\"");
     }
 
     @Test
     void reportsDriftAndAddsToGitHubsSummary() throws IOException {
         Path summary = Files.writeString(folder.resolve("step"), "earlier\n");
 
-        cli.with("GITHUB_STEP_SUMMARY", summary).run("plan", "-f", "examples/executor", "--exit-code", "--summary", summary).exits(5);
+        cli.with("GITHUB_STEP_SUMMARY", summary)
+                .run("plan", "-f", "examples/executor", "--exit-code", "--summary", summary)
+                .exits(5);
 
-        assertThat(summary).content().startsWith("earlier\n## settle plan found a difference").contains("| **failed** | test/smoke | Planned | would create it |");
+        assertThat(summary)
+                .content()
+                .startsWith("earlier\n## settle plan found a difference")
+                .contains("| **failed** | test/smoke | Planned | would create it |");
     }
 
     @Test
@@ -68,17 +91,22 @@ class PipelineIT {
         cli.reading(RUN + "typo: 1\n").run("apply", "-f", "-", "--junit", junit).exits(2);
         assertThat(junit).content().startsWith("<?xml").contains("errors=\"1\"", "stdin:5: typo: unknown field");
 
-        assertThat(apply("--summary", junit.resolve("below-a-file")).exits(2).err()).contains("cannot write");
+        assertThat(apply("--summary", junit.resolve("below-a-file")).exits(2).err())
+                .contains("cannot write");
         assertThat(cluster.jobsCreated()).isEmpty();
     }
 
     @Test
     void aFinishedExportRunsAgainOnlyWhenAsked() {
         cluster.script(pod -> true, Behaviour.succeed(""));
-        List<Object> items = new ArrayList<>(Json.items(apply("-o", "json").exits(0).json().path("items")));
-        cluster.api().list(Source.of(Kind.JOB).in(cluster.namespace())).forEach(job -> items.add(job.with("apiVersion", "batch/v1").with("kind", "Job")));
+        List<Object> items =
+                new ArrayList<>(Json.items(apply("-o", "json").exits(0).json().path("items")));
+        cluster.api()
+                .list(Source.of(Kind.JOB).in(cluster.namespace()))
+                .forEach(job -> items.add(job.with("apiVersion", "batch/v1").with("kind", "Job")));
         String export = Json.yaml(Json.object("apiVersion", "v1", "kind", "List", "items", items));
-        Cli elsewhere = cli.reading(export.replace('"' + cluster.namespace() + '"', '"' + cluster.newNamespace() + '"'));
+        Cli elsewhere =
+                cli.reading(export.replace('"' + cluster.namespace() + '"', '"' + cluster.newNamespace() + '"'));
 
         cli.reading(export).run("apply", "-f", "-").exits(0);
         assertThat(elsewhere.run("apply", "-f", "-").exits(2).err()).contains("--rerun");
@@ -93,9 +121,11 @@ class PipelineIT {
         cli.run("apply", "-f", "examples/executor").exits(0);
 
         assertThat(cli.run("__complete", "executor", "run", "sm").out()).isEqualTo("smoke\n:4\n");
-        assertThat(cli.run("__complete", "-n", "default", "executor", "run", "").out()).isEqualTo(":4\n");
+        assertThat(cli.run("__complete", "-n", "default", "executor", "run", "").out())
+                .isEqualTo(":4\n");
         assertThat(cli.run("__complete", "status", "-n", "settle-").out()).isEqualTo("settle-system\n:4\n");
-        assertThat(cli.run("__complete", "operation", "skip", "--node=work").out()).isEqualTo("worker-1\nworker-2\n:4\n");
+        assertThat(cli.run("__complete", "operation", "skip", "--node=work").out())
+                .isEqualTo("worker-1\nworker-2\n:4\n");
     }
 
     private Cli.Ran apply(Object... options) {

@@ -30,12 +30,16 @@ class ValidateTest {
 
     static List<Path> examples() throws IOException {
         try (Stream<Path> files = Files.walk(Path.of("examples"))) {
-            return files.filter(file -> file.toString().endsWith(".yaml")).filter(ValidateTest::isManifest).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".yaml"))
+                    .filter(ValidateTest::isManifest)
+                    .sorted()
+                    .toList();
         }
     }
 
     private static boolean isManifest(Path file) {
-        return Manifests.read(file).stream().anyMatch(document -> !document.kind().isEmpty());
+        return Manifests.read(file).stream()
+                .anyMatch(document -> !document.kind().isEmpty());
     }
 
     @ParameterizedTest
@@ -44,9 +48,16 @@ class ValidateTest {
         String windows = "\uFEFF" + Files.readString(example).replace("\n", "\r\n");
         Path saved = Files.writeString(folder.resolve("saved.yaml"), windows, StandardCharsets.UTF_16LE);
 
-        String objects = Cli.offline().run("validate", "-f", example, "-o", "json").exits(0).out();
+        String objects = Cli.offline()
+                .run("validate", "-f", example, "-o", "json")
+                .exits(0)
+                .out();
 
-        assertThat(Cli.offline().run("validate", "-f", saved, "-o", "json").exits(0).out()).isEqualTo(objects);
+        assertThat(Cli.offline()
+                        .run("validate", "-f", saved, "-o", "json")
+                        .exits(0)
+                        .out())
+                .isEqualTo(objects);
     }
 
     @Test
@@ -55,12 +66,14 @@ class ValidateTest {
 
         assertThat(ran.out()).isEmpty();
         assertThat(ran.err()).hasLineCount(2);
-        assertThat(Files.readString(Path.of("docs/manifests.md"))).contains(ran.err().replace("stdin", "upgrade.yaml"));
+        assertThat(Files.readString(Path.of("docs/manifests.md")))
+                .contains(ran.err().replace("stdin", "upgrade.yaml"));
     }
 
     @Test
     void saysWhatItCouldNotCheckAndShowsNoSecret() {
-        Cli cli = Cli.offline().reading("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {key: hunter2}}");
+        Cli cli = Cli.offline()
+                .reading("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {key: hunter2}}");
 
         Cli.Ran ran = cli.run("validate", "-f", "-").exits(0);
 

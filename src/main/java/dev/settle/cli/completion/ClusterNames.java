@@ -42,7 +42,12 @@ record ClusterNames(Map<String, String> given, Map<String, String> environment) 
 
     private static List<String> objects(Login.Options options, String kindName) {
         try (Api api = new Api(Login.connect(options))) {
-            return kinds(kindName).flatMap(kind -> list(api, kind).stream()).map(KubeObject::name).distinct().sorted().toList();
+            return kinds(kindName)
+                    .flatMap(kind -> list(api, kind).stream())
+                    .map(KubeObject::name)
+                    .distinct()
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -59,8 +64,10 @@ record ClusterNames(Map<String, String> given, Map<String, String> environment) 
     }
 
     private static Stream<Kind> kinds(String name) {
-        Stream<Kind> own = Features.reconcilers().stream().map(reconciler -> reconciler.definition().kind());
-        return Stream.concat(Stream.of(Kind.NAMESPACE, Kind.NODE), own).filter(kind -> kind.name().equals(name));
+        Stream<Kind> own = Features.reconcilers().stream()
+                .map(reconciler -> reconciler.definition().kind());
+        return Stream.concat(Stream.of(Kind.NAMESPACE, Kind.NODE), own)
+                .filter(kind -> kind.name().equals(name));
     }
 
     /** Empty for a sandbox that is not up: a key press must not start one. */
@@ -72,7 +79,13 @@ record ClusterNames(Map<String, String> given, Map<String, String> environment) 
             return Optional.empty();
         }
         List<String> groups = Stream.ofNullable(given.get("--as-group")).toList();
-        return Optional.of(new Login.Options(kubeconfig.orElse(null), given.get("--context"), given.get("--namespace"), given.get("--as"), groups, environment));
+        return Optional.of(new Login.Options(
+                kubeconfig.orElse(null),
+                given.get("--context"),
+                given.get("--namespace"),
+                given.get("--as"),
+                groups,
+                environment));
     }
 
     /** The shell has not expanded these words yet. */

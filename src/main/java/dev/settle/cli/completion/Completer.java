@@ -84,13 +84,17 @@ public final class Completer {
     }
 
     private Optional<OptionSpec> option(String name) {
-        return Optional.ofNullable(command.optionsMap().get(name)).or(() -> Optional.ofNullable(leading.optionsMap().get(name)));
+        return Optional.ofNullable(command.optionsMap().get(name))
+                .or(() -> Optional.ofNullable(leading.optionsMap().get(name)));
     }
 
     private Stream<String> subcommands() {
         return command.subcommands().entrySet().stream()
-                .filter(entry -> !entry.getValue().getCommandSpec().usageMessage().hidden())
-                .map(entry -> described(entry.getKey(), entry.getValue().getCommandSpec().usageMessage().description()));
+                .filter(entry ->
+                        !entry.getValue().getCommandSpec().usageMessage().hidden())
+                .map(entry -> described(
+                        entry.getKey(),
+                        entry.getValue().getCommandSpec().usageMessage().description()));
     }
 
     private Stream<String> options() {
@@ -100,15 +104,23 @@ public final class Completer {
     }
 
     private static String described(String name, String[] description) {
-        return name + String.join("\n", description).lines().findFirst().map(line -> "\t" + line).orElse("");
+        return name
+                + String.join("\n", description)
+                        .lines()
+                        .findFirst()
+                        .map(line -> "\t" + line)
+                        .orElse("");
     }
 
     private List<String> values(ArgSpec argument, String begun) {
-        if (List.of(argument.auxiliaryTypes()).contains(Path.class) || argument.paramLabel().matches(".*(FILE|DIR|FOLDER|PATH).*")) {
+        if (List.of(argument.auxiliaryTypes()).contains(Path.class)
+                || argument.paramLabel().matches(".*(FILE|DIR|FOLDER|PATH).*")) {
             return List.of(FILES);
         } else if (argument.completionCandidates() != null) {
-            Stream<String> fixed = StreamSupport.stream(argument.completionCandidates().spliterator(), false);
-            return answer(argument.typeInfo().isEnum() ? fixed.map(name -> name.toLowerCase(Locale.ROOT)) : fixed, begun);
+            Stream<String> fixed =
+                    StreamSupport.stream(argument.completionCandidates().spliterator(), false);
+            return answer(
+                    argument.typeInfo().isEnum() ? fixed.map(name -> name.toLowerCase(Locale.ROOT)) : fixed, begun);
         } else if (argument.equals(option("--context").orElse(null))) {
             return answer(cluster.contexts().stream(), begun);
         }
@@ -117,7 +129,8 @@ public final class Completer {
     }
 
     private static List<String> answer(Stream<String> candidates, String begun) {
-        List<String> lines = new ArrayList<>(candidates.filter(candidate -> candidate.startsWith(begun)).toList());
+        List<String> lines = new ArrayList<>(
+                candidates.filter(candidate -> candidate.startsWith(begun)).toList());
         lines.add(NO_FILES);
         return lines;
     }

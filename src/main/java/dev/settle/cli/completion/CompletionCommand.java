@@ -18,7 +18,11 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"%nExamples:", "  eval \"$(${COMMAND-FULL-NAME} bash)\"", "  ${COMMAND-FULL-NAME} fish | source"})
 public final class CompletionCommand extends SettleCommand {
-    private enum Shell { BASH, ZSH, FISH }
+    private enum Shell {
+        BASH,
+        ZSH,
+        FISH
+    }
 
     @Parameters(paramLabel = "SHELL", description = "bash, zsh or fish.")
     private Shell shell = Shell.BASH;

@@ -33,8 +33,21 @@ public final class JUnitXml {
         String seconds = BigDecimal.valueOf(account.took().toMillis(), 3).toPlainString();
         xml.writeStartDocument("UTF-8", "1.0");
         open(0, "testsuites");
-        open(1, "testsuite", "name", account.command(), "tests", account.cases().size(), "failures", account.count(Verdict.FAILED),
-                "errors", account.count(Verdict.UNFINISHED), "skipped", account.count(Verdict.SKIPPED), "time", seconds);
+        open(
+                1,
+                "testsuite",
+                "name",
+                account.command(),
+                "tests",
+                account.cases().size(),
+                "failures",
+                account.count(Verdict.FAILED),
+                "errors",
+                account.count(Verdict.UNFINISHED),
+                "skipped",
+                account.count(Verdict.SKIPPED),
+                "time",
+                seconds);
         for (Case each : account.cases()) {
             open(2, "testcase", "classname", each.group(), "name", each.name());
             if (account.cases().size() == 1) {

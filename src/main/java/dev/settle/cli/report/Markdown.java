@@ -19,16 +19,27 @@ public final class Markdown {
     private Markdown() {}
 
     public static String of(Account account) {
-        StringBuilder text = new StringBuilder("## %s %s%n%nExit code %d after %s.%n".formatted(
-                account.command(), Account.meaning(account.exit()), account.exit().code(), Durations.format(account.took())));
-        List<Case> cases = account.cases().stream().sorted(Comparator.comparing(Case::verdict)).limit(ROWS).toList();
+        StringBuilder text = new StringBuilder("## %s %s%n%nExit code %d after %s.%n"
+                .formatted(
+                        account.command(),
+                        Account.meaning(account.exit()),
+                        account.exit().code(),
+                        Durations.format(account.took())));
+        List<Case> cases = account.cases().stream()
+                .sorted(Comparator.comparing(Case::verdict))
+                .limit(ROWS)
+                .toList();
         if (!cases.isEmpty()) {
             text.append("\n| Result | Name | Reason | Message |\n|---|---|---|---|\n");
         }
         for (Case each : cases) {
             String verdict = each.verdict().name().toLowerCase(Locale.ROOT);
-            text.append("| %s | %s | %s | %s |%n".formatted(
-                    each.isBad() ? "**" + verdict + "**" : verdict, inline(each.name()), inline(each.reason()), inline(each.headline())));
+            text.append("| %s | %s | %s | %s |%n"
+                    .formatted(
+                            each.isBad() ? "**" + verdict + "**" : verdict,
+                            inline(each.name()),
+                            inline(each.reason()),
+                            inline(each.headline())));
         }
         if (account.cases().size() > ROWS) {
             text.append("\nAnd ").append(account.cases().size() - ROWS).append(" more.\n");
@@ -36,7 +47,10 @@ public final class Markdown {
         cases.stream()
                 .filter(each -> each.message().lines().count() > 1)
                 .limit(DETAILS)
-                .forEach(each -> text.append("\n### ").append(inline(each.name())).append("\n\n").append(block(each.message())));
+                .forEach(each -> text.append("\n### ")
+                        .append(inline(each.name()))
+                        .append("\n\n")
+                        .append(block(each.message())));
         return text.append('\n').toString();
     }
 
@@ -47,7 +61,10 @@ public final class Markdown {
     /** Indented, because nothing in the text can end such a block. */
     private static String block(String text) {
         long more = text.lines().count() - DETAIL_LINES;
-        return text.lines().limit(DETAIL_LINES).map(line -> "    " + cut(line) + "\n").collect(Collectors.joining())
+        return text.lines()
+                        .limit(DETAIL_LINES)
+                        .map(line -> "    " + cut(line) + "\n")
+                        .collect(Collectors.joining())
                 + (more > 0 ? "    and " + more + " more lines\n" : "");
     }
 

@@ -20,6 +20,7 @@ final class Authenticator implements Interceptor {
 
     private final String context;
     private final TlsSockets sockets;
+    private final boolean hasPlugin;
     private final Supplier<Credential> source;
     private @Nullable Credential held;
     private @Nullable ApiException failure;
@@ -30,7 +31,10 @@ final class Authenticator implements Interceptor {
         this.sockets = sockets;
         Credential stored = StoredCredential.read(target.user());
         // As in kubectl, a stored credential wins over a plugin.
-        if (stored.authorization().isEmpty() && stored.certificate() == null && target.user().json().hasNonNull("exec")) {
+        this.hasPlugin = stored.authorization().isEmpty()
+                && stored.certificate() == null
+                && target.user().json().hasNonNull("exec");
+        if (hasPlugin) {
             this.source = new ExecPlugin(target, environment)::run;
         } else {
             this.source = () -> reread(target.user());
@@ -65,7 +69,7 @@ final class Authenticator implements Interceptor {
             }
             response.close();
         }
-        throw remembered(rejection(second));
+        throw hasPlugin ? remembered(rejection(second)) : rejection(second);
     }
 
     private static Response send(Chain chain, Credential credential) throws IOException {
@@ -73,7 +77,9 @@ final class Authenticator implements Interceptor {
         return chain.proceed(
                 credential.authorization().isEmpty()
                         ? request
-                        : request.newBuilder().header("Authorization", credential.authorization()).build());
+                        : request.newBuilder()
+                                .header("Authorization", credential.authorization())
+                                .build());
     }
 
     /** One thread renews while the others wait, so that a plugin prompts once. */
@@ -105,7 +111,8 @@ final class Authenticator implements Interceptor {
         if (certificate == null && credential.authorization().isEmpty()) {
             why = "needs credentials, and the kubeconfig has none for it";
         } else if (certificate != null && certificate.expiry().isBefore(Instant.now())) {
-            why = "does not accept your client certificate, which expired at " + certificate.expiry() + "; get a new one";
+            why = "does not accept your client certificate, which expired at " + certificate.expiry()
+                    + "; get a new one";
         }
         return new ApiException(UNAUTHORIZED, "context " + context + " " + why);
     }

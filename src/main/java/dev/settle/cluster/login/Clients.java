@@ -41,7 +41,8 @@ public final class Clients {
     public static OkHttpClient of(Target target, Login.Options options) {
         HttpUrl server = target.server();
         Headers.Builder headers = impersonation(target.user().json(), options);
-        if (Proxies.isLoopback(server) || target.cluster().json().path("disable-compression").asBoolean()) {
+        if (Proxies.isLoopback(server)
+                || target.cluster().json().path("disable-compression").asBoolean()) {
             headers.add("Accept-Encoding", "identity");
         }
         Headers common = headers.build();
@@ -53,7 +54,8 @@ public final class Clients {
                 .retryOnConnectionFailure(false)
                 .followRedirects(false)
                 .addInterceptor(chain -> send(chain, common, target.serverName()));
-        target.cluster().text("proxy-url")
+        target.cluster()
+                .text("proxy-url")
                 .or(() -> Proxies.fromEnvironment(server, options.environment()))
                 .ifPresent(proxy -> Proxies.route(client, proxy));
         // As in kubectl, credentials never travel without TLS.
@@ -66,25 +68,34 @@ public final class Clients {
         X509TrustManager trust = Trust.of(target.cluster());
         String name = target.serverName();
         TlsSockets sockets = new TlsSockets(trust, name);
-        ConnectionSpec tls = new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS).allEnabledCipherSuites().build();
+        ConnectionSpec tls = new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS)
+                .allEnabledCipherSuites()
+                .build();
         OkHttpClient client = builder.sslSocketFactory(sockets, trust)
                 .connectionSpecs(List.of(tls))
                 .addInterceptor(new Authenticator(target, options.environment(), sockets))
                 .build();
         HostnameVerifier standard = client.hostnameVerifier();
         boolean blind = Trust.isBlind(target.cluster());
-        return client.newBuilder().hostnameVerifier((host, session) -> blind || standard.verify(name, session)).build();
+        return client.newBuilder()
+                .hostnameVerifier((host, session) -> blind || standard.verify(name, session))
+                .build();
     }
 
     private static Response send(Interceptor.Chain chain, Headers common, String name) throws IOException {
         Request request = chain.request();
         try {
-            return chain.proceed(request.newBuilder().headers(request.headers().newBuilder().addAll(common).build()).build());
+            return chain.proceed(request.newBuilder()
+                    .headers(request.headers().newBuilder().addAll(common).build())
+                    .build());
         } catch (ConnectException e) {
             // OkHttp's own message only repeats the address.
             throw e.getCause() instanceof ConnectException cause ? cause : e;
         } catch (SSLPeerUnverifiedException e) {
-            throw new IOException("its certificate is not for " + name + "; set tls-server-name in the kubeconfig to a name that it has", e);
+            throw new IOException(
+                    "its certificate is not for " + name
+                            + "; set tls-server-name in the kubeconfig to a name that it has",
+                    e);
         } catch (SSLHandshakeException e) {
             if (String.valueOf(e.getMessage()).contains("PKIX path building failed")) {
                 throw new IOException("its certificate is not signed by the kubeconfig's certificate-authority", e);
@@ -96,7 +107,9 @@ public final class Clients {
     private static Headers.Builder impersonation(JsonNode user, Login.Options options) {
         String as = Optional.ofNullable(options.as()).orElse(user.path("as").asText(""));
         List<String> groups = options.asGroups().isEmpty()
-                ? Json.items(user.path("as-groups")).stream().map(JsonNode::asText).toList()
+                ? Json.items(user.path("as-groups")).stream()
+                        .map(JsonNode::asText)
+                        .toList()
                 : options.asGroups();
         Headers.Builder headers = new Headers.Builder();
         if (as.isEmpty() && !groups.isEmpty()) {
@@ -106,7 +119,8 @@ public final class Clients {
             impersonate(headers, "Uid", user.path("as-uid").asText(""));
             groups.forEach(group -> impersonate(headers, "Group", group));
             user.path("as-user-extra").properties().forEach(extra -> {
-                String name = URLEncoder.encode(extra.getKey(), StandardCharsets.UTF_8).replace("+", "%20");
+                String name = URLEncoder.encode(extra.getKey(), StandardCharsets.UTF_8)
+                        .replace("+", "%20");
                 extra.getValue().forEach(value -> impersonate(headers, "Extra-" + name, value.asText()));
             });
         }

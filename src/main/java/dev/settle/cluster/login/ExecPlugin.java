@@ -62,7 +62,9 @@ final class ExecPlugin {
             }
         } catch (IOException e) {
             String why = (e.getCause() == null ? e : e.getCause()).getMessage();
-            throw failure(("could not be run (" + why + ")\n" + exec.path("installHint").asText("")).strip());
+            throw failure(("could not be run (" + why + ")\n"
+                            + exec.path("installHint").asText(""))
+                    .strip());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw failure("was interrupted");
@@ -83,15 +85,25 @@ final class ExecPlugin {
                 .redirectError(Redirect.INHERIT);
         Map<String, String> variables = builder.environment();
         variables.putAll(environment);
-        exec.path("env").forEach(pair -> variables.put(pair.path("name").asText(), pair.path("value").asText("")));
-        ObjectNode spec = Json.object("interactive", interactive, "cluster", exec.path("provideClusterInfo").asBoolean() ? cluster() : null);
-        variables.put("KUBERNETES_EXEC_INFO", Json.text(Json.object("apiVersion", apiVersion, "kind", "ExecCredential", "spec", spec)));
+        exec.path("env")
+                .forEach(pair -> variables.put(
+                        pair.path("name").asText(), pair.path("value").asText("")));
+        ObjectNode spec = Json.object(
+                "interactive", interactive,
+                "cluster", exec.path("provideClusterInfo").asBoolean() ? cluster() : null);
+        variables.put(
+                "KUBERNETES_EXEC_INFO",
+                Json.text(Json.object("apiVersion", apiVersion, "kind", "ExecCredential", "spec", spec)));
         return builder.start();
     }
 
     /** {@code System.console()} would also ask this of standard output, which is often a pipe. */
     private static boolean inputIsTerminal() throws IOException, InterruptedException {
-        return new ProcessBuilder("/bin/sh", "-c", "test -t 0").inheritIO().start().waitFor() == 0;
+        return new ProcessBuilder("/bin/sh", "-c", "test -t 0")
+                        .inheritIO()
+                        .start()
+                        .waitFor()
+                == 0;
     }
 
     private ObjectNode cluster() {
@@ -99,7 +111,9 @@ final class ExecPlugin {
         ObjectNode info = Json.object();
         info.setAll((ObjectNode) cluster.json());
         info.retain("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression");
-        cluster.data("certificate-authority").ifPresent(pem -> info.put("certificate-authority-data", Base64.getEncoder().encodeToString(pem)));
+        cluster.data("certificate-authority")
+                .ifPresent(pem -> info.put(
+                        "certificate-authority-data", Base64.getEncoder().encodeToString(pem)));
         for (JsonNode extension : cluster.json().path("extensions")) {
             if (extension.path("name").asText().equals("client.authentication.k8s.io/exec")) {
                 info.set("config", extension.get("extension"));
@@ -131,7 +145,9 @@ final class ExecPlugin {
             return new Credential(
                     Credential.bearer(token),
                     certificate.length == 0 ? null : new ClientCertificate(certificate, key),
-                    expiry.isEmpty() ? Instant.MAX : OffsetDateTime.parse(expiry).toInstant());
+                    expiry.isEmpty()
+                            ? Instant.MAX
+                            : OffsetDateTime.parse(expiry).toInstant());
         } catch (GeneralSecurityException | IllegalArgumentException | DateTimeParseException e) {
             throw failure("gave a credential that cannot be used: " + e.getMessage());
         }

@@ -52,7 +52,10 @@ public final class KubeConfig {
             return List.of(options.kubeconfig());
         }
         return variable("KUBECONFIG")
-                .map(list -> Arrays.stream(list.split(File.pathSeparator)).filter(name -> !name.isEmpty()).map(Path::of).toList())
+                .map(list -> Arrays.stream(list.split(File.pathSeparator))
+                        .filter(name -> !name.isEmpty())
+                        .map(Path::of)
+                        .toList())
                 .or(() -> variable("HOME").map(home -> List.of(Path.of(home, ".kube", "config"))))
                 .orElse(List.of());
     }
@@ -60,7 +63,8 @@ public final class KubeConfig {
     private void merge(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             Budget budget = new Budget();
-            List<Document> documents = Texts.parse(Texts.read(in, file.toString(), budget), file.toString(), false, budget);
+            List<Document> documents =
+                    Texts.parse(Texts.read(in, file.toString(), budget), file.toString(), false, budget);
             if (documents.isEmpty()) {
                 return;
             }
@@ -99,9 +103,12 @@ public final class KubeConfig {
         }
         Entry context = contexts.get(name);
         if (context == null) {
-            throw new BadInputException("there is no context " + Spelling.quote(name) + " in " + searched() + Spelling.hint(name, contexts.keySet()));
+            throw new BadInputException("there is no context " + Spelling.quote(name) + " in " + searched()
+                    + Spelling.hint(name, contexts.keySet()));
         }
-        Entry user = context.text("user").isPresent() ? named(context, "user", users) : new Entry("user", Json.object(), context.file());
+        Entry user = context.text("user").isPresent()
+                ? named(context, "user", users)
+                : new Entry("user", Json.object(), context.file());
         return new Target(name, namespace(context.text("namespace")), named(context, "cluster", clusters), user);
     }
 
@@ -109,20 +116,29 @@ public final class KubeConfig {
         String name = context.text(what).orElse("");
         Entry entry = entries.get(name);
         if (entry == null) {
-            throw context.refusal("there is no " + what + " " + Spelling.quote(name) + Spelling.hint(name, entries.keySet()));
+            throw context.refusal(
+                    "there is no " + what + " " + Spelling.quote(name) + Spelling.hint(name, entries.keySet()));
         }
         return entry;
     }
 
     private Optional<Target> inCluster(Path account) {
-        Optional<String> host = variable("KUBERNETES_SERVICE_HOST").map(name -> name.contains(":") ? "[" + name + "]" : name);
+        Optional<String> host =
+                variable("KUBERNETES_SERVICE_HOST").map(name -> name.contains(":") ? "[" + name + "]" : name);
         Path token = account.resolve("token");
         if (host.isEmpty() || !contexts.isEmpty() || options.kubeconfig() != null || !Files.exists(token)) {
             return Optional.empty();
         }
-        String server = "https://" + host.get() + ":" + variable("KUBERNETES_SERVICE_PORT").orElse("443");
-        Entry pod = new Entry("service account",
-                Json.object("server", server, "certificate-authority", "ca.crt", "tokenFile", "token", "namespace", "namespace"), token);
+        String server = "https://" + host.get() + ":"
+                + variable("KUBERNETES_SERVICE_PORT").orElse("443");
+        Entry pod = new Entry(
+                "service account",
+                Json.object(
+                        "server", server,
+                        "certificate-authority", "ca.crt",
+                        "tokenFile", "token",
+                        "namespace", "namespace"),
+                token);
         Optional<String> own = variable("POD_NAMESPACE")
                 .or(() -> pod.contentOf("namespace").map(bytes -> new String(bytes, StandardCharsets.UTF_8).strip()));
         return Optional.of(new Target("in-cluster", namespace(own), pod, pod));
@@ -139,12 +155,16 @@ public final class KubeConfig {
     private BadInputException noContext() {
         return new BadInputException(
                 contexts.isEmpty()
-                        ? "no cluster is configured in " + searched() + "; pass --kubeconfig or set KUBECONFIG, or add --sandbox to try a local one"
-                        : "no current context is set in " + searched() + "; pass --context with one of: " + String.join(", ", contexts.keySet()));
+                        ? "no cluster is configured in " + searched()
+                                + "; pass --kubeconfig or set KUBECONFIG, or add --sandbox to try a local one"
+                        : "no current context is set in " + searched() + "; pass --context with one of: "
+                                + String.join(", ", contexts.keySet()));
     }
 
     private String searched() {
-        return files().isEmpty() ? "any kubeconfig" : files().stream().map(Path::toString).collect(Collectors.joining(", "));
+        return files().isEmpty()
+                ? "any kubeconfig"
+                : files().stream().map(Path::toString).collect(Collectors.joining(", "));
     }
 
     private Optional<String> variable(String name) {

@@ -48,9 +48,10 @@ public final class Proxies {
             throw new BadInputException("a SOCKS proxy with a password is not supported");
         }
         int port = socks && !rest.matches(".*:\\d+/?") ? SOCKS_PORT : url.port();
-        client.proxy(socks
-                ? new Proxy(Proxy.Type.SOCKS, new InetSocketAddress(url.host(), port))
-                : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.host(), port)));
+        client.proxy(
+                socks
+                        ? new Proxy(Proxy.Type.SOCKS, new InetSocketAddress(url.host(), port))
+                        : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.host(), port)));
         if (!url.username().isEmpty()) {
             String login = Credentials.basic(url.username(), url.password(), StandardCharsets.UTF_8);
             client.proxyAuthenticator((route, challenge) -> challenge.request().header(HEADER) == null
@@ -60,7 +61,8 @@ public final class Proxies {
     }
 
     static boolean isLoopback(HttpUrl url) {
-        return url.host().equals("localhost") || address(url.host()).filter(InetAddress::isLoopbackAddress).isPresent();
+        return url.host().equals("localhost")
+                || address(url.host()).filter(InetAddress::isLoopbackAddress).isPresent();
     }
 
     private static boolean exempts(String rule, HttpUrl url) {
@@ -77,7 +79,8 @@ public final class Proxies {
             return rule.equals("*") || address(rule).equals(address(url.host()));
         }
         String domain = rule.startsWith("*.") ? rule.substring(1) : rule;
-        return !domain.isEmpty() && (url.host().equals(domain) || url.host().endsWith(domain.startsWith(".") ? domain : "." + domain));
+        return !domain.isEmpty()
+                && (url.host().equals(domain) || url.host().endsWith(domain.startsWith(".") ? domain : "." + domain));
     }
 
     private static boolean inNetwork(String host, String network, int bits) {

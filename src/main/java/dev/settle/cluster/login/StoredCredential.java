@@ -15,7 +15,10 @@ final class StoredCredential {
 
     static Credential read(Entry user) {
         try {
-            return new Credential(authorization(user), certificate(user).orElse(null), Instant.now().plus(FRESH));
+            return new Credential(
+                    authorization(user),
+                    certificate(user).orElse(null),
+                    Instant.now().plus(FRESH));
         } catch (IllegalArgumentException e) {
             throw user.refusal(String.valueOf(e.getMessage()));
         }
@@ -27,7 +30,9 @@ final class StoredCredential {
                 .or(() -> user.text("token"))
                 .or(() -> providerToken(user))
                 .map(Credential::bearer)
-                .or(() -> user.text("username").map(name -> Credentials.basic(name, user.text("password").orElse(""), StandardCharsets.UTF_8)))
+                .or(() -> user.text("username")
+                        .map(name ->
+                                Credentials.basic(name, user.text("password").orElse(""), StandardCharsets.UTF_8)))
                 .orElse("");
     }
 
@@ -44,7 +49,8 @@ final class StoredCredential {
 
     private static Optional<ClientCertificate> certificate(Entry user) {
         return user.data("client-certificate").map(certificate -> {
-            byte[] key = user.data("client-key").orElseThrow(() -> user.refusal("it has a client-certificate but no client-key"));
+            byte[] key = user.data("client-key")
+                    .orElseThrow(() -> user.refusal("it has a client-certificate but no client-key"));
             try {
                 return new ClientCertificate(certificate, key);
             } catch (GeneralSecurityException e) {

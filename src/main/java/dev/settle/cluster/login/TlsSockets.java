@@ -66,7 +66,10 @@ final class TlsSockets extends SSLSocketFactory {
         if (factory == null) {
             try {
                 SSLContext context = SSLContext.getInstance("TLS");
-                context.init(certificate == null ? new KeyManager[0] : new KeyManager[] {certificate}, new TrustManager[] {trust}, null);
+                context.init(
+                        certificate == null ? new KeyManager[0] : new KeyManager[] {certificate},
+                        new TrustManager[] {trust},
+                        null);
                 factory = context.getSocketFactory();
             } catch (GeneralSecurityException e) {
                 throw new SSLException(e);

@@ -51,7 +51,9 @@ public final class Check {
                     .filter(entry -> !entry.getValue().isNull())
                     .forEach(entry -> visit(entry.getValue(), map.value(), child(path, entry.getKey())));
         } else if (type instanceof Type.Choice choice && !choice.values().contains(node.asText())) {
-            problems.add(new Problem(path, "unknown value " + Spelling.quote(node.asText()) + Spelling.hint(node.asText(), choice.values())));
+            problems.add(new Problem(
+                    path,
+                    "unknown value " + Spelling.quote(node.asText()) + Spelling.hint(node.asText(), choice.values())));
         }
     }
 
@@ -80,7 +82,9 @@ public final class Check {
 
     private static boolean fits(JsonNode node, Type type) {
         if (!(type instanceof Simple simple)) {
-            return type instanceof Type.Choice ? node.isTextual() : type instanceof Type.ListOf ? node.isArray() : node.isObject();
+            return type instanceof Type.Choice
+                    ? node.isTextual()
+                    : type instanceof Type.ListOf ? node.isArray() : node.isObject();
         }
         return switch (simple) {
             case TEXT -> node.isTextual();
@@ -91,7 +95,8 @@ public final class Check {
             case TIME -> node.isTextual() && parses(() -> Instant.parse(node.asText()));
             case DURATION -> node.isTextual() && parses(() -> Durations.parse(node.asText()));
             case INT_OR_TEXT -> node.isTextual() || fits(node, Simple.INT32);
-            case QUANTITY -> node.isNumber() || QUANTITY.matcher(node.asText().strip()).matches();
+            case QUANTITY ->
+                node.isNumber() || QUANTITY.matcher(node.asText().strip()).matches();
             case ANY_OBJECT -> node.isObject();
             case ANY -> !node.isNull();
         };
@@ -147,11 +152,14 @@ public final class Check {
             return "; quote it";
         } else if (wantsNumber && node.isIntegralNumber()) {
             return " that is out of range";
-        } else if (node.asText().matches(wantsNumber ? "-?\\d+" : "true|false") && (wantsNumber || type == Simple.BOOLEAN)) {
+        } else if (node.asText().matches(wantsNumber ? "-?\\d+" : "true|false")
+                && (wantsNumber || type == Simple.BOOLEAN)) {
             return "; remove the quotes";
         } else if (type instanceof Type.ListOf && !node.isNull()) {
             return "; start each item with \"- \"";
         }
-        return node.isTextual() && (type == Simple.TIME || type == Simple.DURATION || type == Simple.QUANTITY) ? " in another form" : "";
+        return node.isTextual() && (type == Simple.TIME || type == Simple.DURATION || type == Simple.QUANTITY)
+                ? " in another form"
+                : "";
     }
 }

@@ -52,13 +52,17 @@ public final class OpenApi {
         ObjectNode properties = Json.object();
         struct.fields().forEach((name, field) -> {
             ObjectNode schema = of(field.type());
-            properties.set(name, field.description().isEmpty() ? schema : schema.put("description", field.description()));
+            properties.set(
+                    name, field.description().isEmpty() ? schema : schema.put("description", field.description()));
         });
         enclosing.remove(struct.source());
         List<String> required = struct.fields().entrySet().stream()
                 .filter(field -> strict && field.getValue().required())
                 .map(Map.Entry::getKey)
                 .toList();
-        return Json.object("type", "object", "properties", properties.isEmpty() ? null : properties, "required", required.isEmpty() ? null : required);
+        return Json.object(
+                "type", "object",
+                "properties", properties.isEmpty() ? null : properties,
+                "required", required.isEmpty() ? null : required);
     }
 }

@@ -60,7 +60,9 @@ final class Types {
         if (declared instanceof ParameterizedType generic) {
             java.lang.reflect.Type[] arguments = generic.getActualTypeArguments();
             Type inner = of(arguments[arguments.length - 1], shape);
-            return Map.class.isAssignableFrom((Class<?>) generic.getRawType()) ? new Type.MapOf(inner) : new Type.ListOf(inner);
+            return Map.class.isAssignableFrom((Class<?>) generic.getRawType())
+                    ? new Type.MapOf(inner)
+                    : new Type.ListOf(inner);
         }
         Class<?> type = (Class<?>) declared;
         Simple simple = SIMPLE.get(type.getName());
@@ -90,7 +92,8 @@ final class Types {
             Doc doc = component.getAnnotation(Doc.class);
             if (!field.isAnnotationPresent(JsonIgnore.class)) {
                 Type type = of(component.getGenericType(), component.getAnnotation(Shape.class));
-                fields.put(jsonName(field), new Type.Field(type, isRequired(component), doc == null ? "" : doc.value()));
+                fields.put(
+                        jsonName(field), new Type.Field(type, isRequired(component), doc == null ? "" : doc.value()));
             }
         }
         return fields;

@@ -26,11 +26,15 @@ public final class Budget {
         if (depth > MAX_DEPTH) {
             return Optional.of("nested more than 100 levels deep");
         }
-        return ++values > MAX_VALUES ? Optional.of("more than 2 million keys and values; split the input") : Optional.empty();
+        return ++values > MAX_VALUES
+                ? Optional.of("more than 2 million keys and values; split the input")
+                : Optional.empty();
     }
 
     Optional<String> spendContainer() {
-        return ++containers > MAX_CONTAINERS ? Optional.of("more than 400,000 mappings and lists; split the input") : Optional.empty();
+        return ++containers > MAX_CONTAINERS
+                ? Optional.of("more than 400,000 mappings and lists; split the input")
+                : Optional.empty();
     }
 
     /** Gives back what a failed attempt spent. */

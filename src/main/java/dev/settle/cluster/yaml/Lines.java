@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** The line of each field and element of the trees that were read from one text. */
 public final class Lines {
-    private final Map<JsonNode, int[]> children = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, int[]> children = new IdentityHashMap<>();
 
     void put(JsonNode container, int[] lines) {
         children.put(container, lines);
@@ -23,7 +23,9 @@ public final class Lines {
         if (node.isArray() && path.matches("(?s)\\[\\d{1,9}].*")) {
             int end = path.indexOf(']');
             int index = Integer.parseInt(path.substring(1, end));
-            return node.has(index) ? find(node.get(index), path.substring(end + 1), of(node, index, otherwise)) : otherwise;
+            return node.has(index)
+                    ? find(node.get(index), path.substring(end + 1), of(node, index, otherwise))
+                    : otherwise;
         }
         String rest = path.startsWith(".") ? path.substring(1) : path;
         JsonNode child = null;

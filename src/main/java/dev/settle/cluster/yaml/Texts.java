@@ -3,12 +3,12 @@ package dev.settle.cluster.yaml;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -65,7 +65,11 @@ public final class Texts {
         } catch (JsonProcessingException e) {
             if (origin.endsWith(".json")) {
                 int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-                throw trees.refusal(line, "not valid JSON: " + e.getOriginalMessage().replaceFirst(" \\((start marker|for \\w+ starting) at .*", ""));
+                throw trees.refusal(
+                        line,
+                        "not valid JSON: "
+                                + e.getOriginalMessage()
+                                        .replaceFirst(" \\((start marker|for \\w+ starting) at .*", ""));
             }
             // YAML's flow style also starts with a brace.
             rewind.run();

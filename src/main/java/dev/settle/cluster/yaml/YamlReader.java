@@ -63,10 +63,16 @@ final class YamlReader {
         int line = e.getProblemMark().getLine();
         String problem = e.getProblem().replaceFirst("\\. \\(Do not use . for indentation\\)", "");
         if (e.getContext() != null && e.getContextMark() != null) {
-            problem += " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
+            problem +=
+                    " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
         }
-        boolean pasted = text.lines().limit(line + 1L).skip(Math.max(0, line - 1)).anyMatch(near -> near.contains(NO_BREAK_SPACE));
-        return pasted ? problem + "; this line or the one above has a no-break space (U+00A0), which is not a space to YAML" : problem;
+        boolean pasted = text.lines()
+                .limit(line + 1L)
+                .skip(Math.max(0, line - 1))
+                .anyMatch(near -> near.contains(NO_BREAK_SPACE));
+        return pasted
+                ? problem + "; this line or the one above has a no-break space (U+00A0), which is not a space to YAML"
+                : problem;
     }
 
     private void refuseUnprintable() {
@@ -125,7 +131,8 @@ final class YamlReader {
             return switch (Objects.requireNonNullElse(event.getTag(), "")) {
                 case "" -> event.isPlain() ? Scalars.resolve(word) : TextNode.valueOf(word);
                 case TAGS + "int", TAGS + "float", TAGS + "bool", TAGS + "null" -> Scalars.resolve(word);
-                case TAGS + "binary" -> TextNode.valueOf(new String(Base64.getMimeDecoder().decode(word), StandardCharsets.UTF_8));
+                case TAGS + "binary" ->
+                    TextNode.valueOf(new String(Base64.getMimeDecoder().decode(word), StandardCharsets.UTF_8));
                 default -> TextNode.valueOf(word);
             };
         } catch (IllegalArgumentException e) {
@@ -147,7 +154,9 @@ final class YamlReader {
         Trees.OpenMapping mapping = trees.new OpenMapping();
         while (!parser.checkEvent(Event.ID.MappingEnd)) {
             int line = nextLine();
-            if (parser.peekEvent() instanceof ScalarEvent key && key.isPlain() && key.getValue().equals("<<")) {
+            if (parser.peekEvent() instanceof ScalarEvent key
+                    && key.isPlain()
+                    && key.getValue().equals("<<")) {
                 parser.getEvent();
                 merge(mapping, value(depth + 1), line);
             } else {

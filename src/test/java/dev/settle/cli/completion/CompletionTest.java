@@ -41,7 +41,9 @@ class CompletionTest {
 
     @BeforeEach
     void writeKubeconfig() throws IOException {
-        Files.writeString(Files.createDirectory(home.resolve(".kube")).resolve("config"), "contexts: [{name: staging}, {name: 'arn:aws:prod'}]");
+        Files.writeString(
+                Files.createDirectory(home.resolve(".kube")).resolve("config"),
+                "contexts: [{name: staging}, {name: 'arn:aws:prod'}]");
         Files.writeString(home.resolve("other"), "contexts: [{name: elsewhere}]");
     }
 
@@ -67,7 +69,9 @@ class CompletionTest {
             'nonsense --what '                        | :4
             """)
     void answersInKubectlsProtocol(String typed, String expected) {
-        Cli.Ran ran = Cli.in(Map.of("HOME", home.toString())).run((Object[]) ("__complete " + typed).split(" ", -1)).exits(0);
+        Cli.Ran ran = Cli.in(Map.of("HOME", home.toString()))
+                .run((Object[]) ("__complete " + typed).split(" ", -1))
+                .exits(0);
 
         assertThat(ran.out().lines().map(line -> line.split("\t", -1)[0])).containsExactly(expected.split(" ", -1));
         assertThat(ran.err()).isEmpty();
@@ -75,10 +79,22 @@ class CompletionTest {
 
     @Test
     void offersTheCommandsThatHelpLists() {
-        List<String> listed = Cli.offline().run("--help").out().lines().dropWhile(line -> !line.equals("Commands:")).takeWhile(line -> !line.isEmpty())
-                .filter(line -> line.matches(" {2}\\w.*")).map(line -> line.strip().split(" ", 2)[0]).toList();
+        List<String> listed = Cli.offline()
+                .run("--help")
+                .out()
+                .lines()
+                .dropWhile(line -> !line.equals("Commands:"))
+                .takeWhile(line -> !line.isEmpty())
+                .filter(line -> line.matches(" {2}\\w.*"))
+                .map(line -> line.strip().split(" ", 2)[0])
+                .toList();
 
-        Stream<String> offered = Cli.offline().run("__complete", "").out().lines().filter(line -> line.contains("\t")).map(line -> line.split("\t", 2)[0]);
+        Stream<String> offered = Cli.offline()
+                .run("__complete", "")
+                .out()
+                .lines()
+                .filter(line -> line.contains("\t"))
+                .map(line -> line.split("\t", 2)[0]);
 
         assertThat(offered).contains("apply").isEqualTo(listed);
     }
@@ -93,13 +109,22 @@ class CompletionTest {
             fish | settle status --context=arn:aw | --context=arn:aws:prod
             """)
     void theScriptsWorkInTheirShells(String shell, String line, String offered) throws Exception {
-        assumeTrue(new ProcessBuilder("sh", "-c", "command -v " + shell).start().waitFor() == 0, shell + " is not installed");
-        Path settle = Files.writeString(home.resolve("settle"), "#!/bin/sh\nexec \"$JAVA\" -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"\n");
+        assumeTrue(
+                new ProcessBuilder("sh", "-c", "command -v " + shell).start().waitFor() == 0,
+                shell + " is not installed");
+        Path settle = Files.writeString(
+                home.resolve("settle"),
+                "#!/bin/sh\nexec \"$JAVA\" -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"\n");
         Files.setPosixFilePermissions(settle, PosixFilePermissions.fromString("rwx------"));
         ProcessBuilder builder = new ProcessBuilder(shell, "-c", PRESS_TAB.get(shell)).redirectErrorStream(true);
-        builder.environment().putAll(Map.of(
-                "LINE", line, "HOME", home.toString(), "KUBECONFIG", "", "PATH", home + ":" + System.getenv("PATH"),
-                "JAVA", System.getProperty("java.home") + "/bin/java", "CLASSPATH", System.getProperty("java.class.path")));
+        builder.environment()
+                .putAll(Map.of(
+                        "LINE", line,
+                        "HOME", home.toString(),
+                        "KUBECONFIG", "",
+                        "PATH", home + ":" + System.getenv("PATH"),
+                        "JAVA", System.getProperty("java.home") + "/bin/java",
+                        "CLASSPATH", System.getProperty("java.class.path")));
 
         String printed = new String(builder.start().getInputStream().readAllBytes(), UTF_8);
 

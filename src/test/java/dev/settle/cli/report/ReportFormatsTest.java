@@ -26,18 +26,23 @@ class ReportFormatsTest {
         Case waiting = new Case("team.Operation", "operation/c", Verdict.UNFINISHED, "Paused", "");
         byte[] xml = JUnitXml.of(account(List.of(PASSED, FAILED, waiting))).getBytes(UTF_8);
 
-        Document read = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().parse(new ByteArrayInputStream(xml));
+        Document read =
+                DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().parse(new ByteArrayInputStream(xml));
 
         XPath path = XPathFactory.newDefaultInstance().newXPath();
-        assertThat(path.evaluate("concat(//@tests, //@failures, //@errors, //@skipped, ' ', //@time)", read)).isEqualTo("3110 61.500");
-        assertThat(path.evaluate("//testcase[@name='shim/b']/failure/@message", read)).isEqualTo("<b> & \"a|b\" [x](y) 😀");
+        assertThat(path.evaluate("concat(//@tests, //@failures, //@errors, //@skipped, ' ', //@time)", read))
+                .isEqualTo("3110 61.500");
+        assertThat(path.evaluate("//testcase[@name='shim/b']/failure/@message", read))
+                .isEqualTo("<b> & \"a|b\" [x](y) 😀");
         assertThat(path.evaluate("//failure", read)).endsWith("\n?[31m]]>???\n```");
-        assertThat(path.evaluate("//testcase[@classname='team.Operation']/error/@type", read)).isEqualTo("Paused");
+        assertThat(path.evaluate("//testcase[@classname='team.Operation']/error/@type", read))
+                .isEqualTo("Paused");
     }
 
     @Test
     void markdownPutsTheWorstFirstAndKeepsTextAsText() {
-        assertThat(Markdown.of(account(List.of(PASSED, FAILED)))).startsWith("""
+        assertThat(Markdown.of(account(List.of(PASSED, FAILED))))
+                .startsWith("""
                 ## settle apply failed
 
                 Exit code 1 after 1m1.5s.
@@ -49,12 +54,14 @@ class ReportFormatsTest {
 
                 ### shim/b
 
-                """).contains("\n    ```\n");
+                """)
+                .contains("\n    ```\n");
     }
 
     @Test
     void markdownStaysSmallEnoughForGitHub() {
-        List<Case> cases = new ArrayList<>(Collections.nCopies(5000, new Case("a", "b", Verdict.PASSED, "c", ("語".repeat(500) + "\n").repeat(100))));
+        List<Case> cases = new ArrayList<>(Collections.nCopies(
+                5000, new Case("a", "b", Verdict.PASSED, "c", ("語".repeat(500) + "\n").repeat(100))));
         cases.add(FAILED);
 
         String summary = Markdown.of(account(cases));

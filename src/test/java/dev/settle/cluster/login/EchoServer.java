@@ -23,13 +23,15 @@ import javax.net.ssl.TrustManagerFactory;
 /** An HTTPS server on loopback that answers with who asked. It has no ChaCha20, like a server built for FIPS. */
 final class EchoServer implements AutoCloseable {
     private final Set<String> turnedAway = ConcurrentHashMap.newKeySet();
-    private final HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    private final HttpsServer server =
+            HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
 
     EchoServer(Keys own, List<Keys> clients) throws Exception {
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);
         for (Keys client : clients) {
-            trusted.setCertificateEntry("client" + trusted.size(), client.store().getCertificate("key"));
+            trusted.setCertificateEntry(
+                    "client" + trusted.size(), client.store().getCertificate("key"));
         }
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(trusted);
@@ -62,7 +64,9 @@ final class EchoServer implements AutoCloseable {
         try {
             who = ((HttpsExchange) exchange).getSSLSession().getPeerPrincipal().getName();
         } catch (SSLPeerUnverifiedException e) {
-            who = exchange.getRequestHeaders().getOrDefault("Authorization", List.of("nobody")).get(0);
+            who = exchange.getRequestHeaders()
+                    .getOrDefault("Authorization", List.of("nobody"))
+                    .get(0);
         }
         byte[] body = Json.text(Json.object("who", who)).getBytes(UTF_8);
         exchange.sendResponseHeaders(turnedAway.contains(who) ? 401 : 200, body.length);

@@ -18,10 +18,30 @@ record Keys(KeyStore store) {
     static Keys generate(Path folder, String name, String algorithm, String start) throws Exception {
         Path file = folder.resolve(name + ".jks");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-J-XX:TieredStopAtLevel=1", "-genkeypair", "-alias", "key", "-keyalg", algorithm, "-dname", "CN=" + name,
-                        "-ext", "san=dns:" + name, "-startdate", start, "-validity", "2", "-storetype", "JKS",
-                        "-keystore", file.toString(), "-storepass", PASSWORD, "-keypass", PASSWORD)
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-J-XX:TieredStopAtLevel=1",
+                        "-genkeypair",
+                        "-alias",
+                        "key",
+                        "-keyalg",
+                        algorithm,
+                        "-dname",
+                        "CN=" + name,
+                        "-ext",
+                        "san=dns:" + name,
+                        "-startdate",
+                        start,
+                        "-validity",
+                        "2",
+                        "-storetype",
+                        "JKS",
+                        "-keystore",
+                        file.toString(),
+                        "-storepass",
+                        PASSWORD,
+                        "-keypass",
+                        PASSWORD)
                 .redirectErrorStream(true)
                 .start();
         String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
@@ -60,6 +80,7 @@ record Keys(KeyStore store) {
     }
 
     private static String pem(String label, byte[] der) {
-        return "-----BEGIN %s-----\n%s\n-----END %s-----\n".formatted(label, Base64.getMimeEncoder().encodeToString(der), label);
+        return "-----BEGIN %s-----\n%s\n-----END %s-----\n"
+                .formatted(label, Base64.getMimeEncoder().encodeToString(der), label);
     }
 }

@@ -34,7 +34,8 @@ class KubeConfigTest {
 
     @Test
     void mergesAListWithTheFirstWinning() throws IOException {
-        String list = home.resolve("absent") + "::" + write("a", STAGING) + ":" + write("empty", "") + ":" + write("b", PRODUCTION);
+        String list = home.resolve("absent") + "::" + write("a", STAGING) + ":" + write("empty", "") + ":"
+                + write("b", PRODUCTION);
 
         Connection current = Login.connect(options(null, null, Map.of("KUBECONFIG", list)));
         Connection chosen = Login.connect(options("production", null, Map.of("KUBECONFIG", list)));
@@ -47,11 +48,15 @@ class KubeConfigTest {
     @Test
     void prefersFlagsToTheVariableAndThatToTheHome() throws IOException {
         write(".kube/config", STAGING);
-        Map<String, String> both = Map.of("HOME", home.toString(), "KUBECONFIG", write("b", PRODUCTION).toString());
+        Map<String, String> both = Map.of(
+                "HOME", home.toString(), "KUBECONFIG", write("b", PRODUCTION).toString());
 
-        assertThat(Login.connect(options(null, "other", Map.of("HOME", home.toString()))).namespace()).isEqualTo("other");
+        assertThat(Login.connect(options(null, "other", Map.of("HOME", home.toString())))
+                        .namespace())
+                .isEqualTo("other");
         assertThat(Login.connect(options(null, null, both)).context()).isEqualTo("production");
-        assertThat(Login.contexts(new Login.Options(home.resolve(".kube/config"), null, null, null, List.of(), both))).containsExactly("staging");
+        assertThat(Login.contexts(new Login.Options(home.resolve(".kube/config"), null, null, null, List.of(), both)))
+                .containsExactly("staging");
     }
 
     @Test
@@ -63,9 +68,11 @@ class KubeConfigTest {
 
     @Test
     void suggestsTheNearestContext() throws IOException {
-        Map<String, String> environment = Map.of("KUBECONFIG", write("a", STAGING).toString());
+        Map<String, String> environment =
+                Map.of("KUBECONFIG", write("a", STAGING).toString());
 
-        assertThatThrownBy(() -> Login.connect(options("stagin", null, environment))).hasMessageEndingWith("did you mean \"staging\"?");
+        assertThatThrownBy(() -> Login.connect(options("stagin", null, environment)))
+                .hasMessageEndingWith("did you mean \"staging\"?");
     }
 
     @Test
@@ -79,7 +86,9 @@ class KubeConfigTest {
         assertThat(target.server()).hasToString("https://[2001:db8::1]:6443/");
         assertThat(target.namespace()).isEqualTo("jobs");
         assertThat(StoredCredential.read(target.user()).authorization()).isEqualTo("Bearer secret");
-        assertThatThrownBy(() -> KubeConfig.load(options("production", null, pod)).target(home)).hasMessageContaining("no context \"production\"");
+        assertThatThrownBy(
+                        () -> KubeConfig.load(options("production", null, pod)).target(home))
+                .hasMessageContaining("no context \"production\"");
     }
 
     @ParameterizedTest

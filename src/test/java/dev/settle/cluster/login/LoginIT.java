@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LoginIT {
-    private static final Kind WHO_AM_I = new Kind("authentication.k8s.io", "v1", "SelfSubjectReview", "selfsubjectreviews", false);
+    private static final Kind WHO_AM_I =
+            new Kind("authentication.k8s.io", "v1", "SelfSubjectReview", "selfsubjectreviews", false);
 
     final TestCluster cluster = TestCluster.fresh();
 
@@ -29,7 +30,12 @@ class LoginIT {
     void speaksHttp2WithChaCha20() throws IOException {
         Connection connection = Login.connect(Login.Options.of(cluster.kubeconfig()));
 
-        try (Response response = connection.http().newCall(new Request.Builder().url(connection.server() + "version").build()).execute()) {
+        try (Response response = connection
+                .http()
+                .newCall(new Request.Builder()
+                        .url(connection.server() + "version")
+                        .build())
+                .execute()) {
             assertThat(response.protocol()).isEqualTo(Protocol.HTTP_2);
             assertThat(response.handshake().cipherSuite().javaName()).contains("CHACHA20");
         }
@@ -37,11 +43,14 @@ class LoginIT {
 
     @Test
     void impersonates() {
-        try (Api api = new Api(Login.connect(new Login.Options(null, null, null, "zoë", List.of("a", "b"), cluster.environment())))) {
+        try (Api api = new Api(
+                Login.connect(new Login.Options(null, null, null, "zoë", List.of("a", "b"), cluster.environment())))) {
             KubeObject review = api.create(new KubeObject(WHO_AM_I, Json.object()));
 
             assertThat(review.text("/status/userInfo/username")).isEqualTo("zoë");
-            assertThat(review.at("/status/userInfo/groups")).map(group -> group.asText()).contains("a", "b");
+            assertThat(review.at("/status/userInfo/groups"))
+                    .map(group -> group.asText())
+                    .contains("a", "b");
         }
     }
 

@@ -73,7 +73,11 @@ class LoginTest {
         write("client.crt", keys.certificate());
         String key = traditional ? keys.traditional() : keys.pkcs8();
 
-        logIn("client-certificate", "client.crt", "client-key-data", Base64.getEncoder().encodeToString(key.getBytes(UTF_8)));
+        logIn(
+                "client-certificate",
+                "client.crt",
+                "client-key-data",
+                Base64.getEncoder().encodeToString(key.getBytes(UTF_8)));
 
         assertThat(who()).isEqualTo("CN=" + name);
     }
@@ -137,13 +141,17 @@ class LoginTest {
             logIn("token", "a");
 
             assertThat(who()).isEqualTo("Bearer a");
-            assertThat(tunnel.request()).contains("CONNECT api.test:6443 HTTP/1.1", "Proxy-Authorization: " + Credentials.basic("me", "p@ss"));
+            assertThat(tunnel.request())
+                    .contains(
+                            "CONNECT api.test:6443 HTTP/1.1",
+                            "Proxy-Authorization: " + Credentials.basic("me", "p@ss"));
         }
     }
 
     @Test
     void runsANoisyPluginOnceAndTellsItAboutTheCluster() throws IOException {
-        plugin("echo 'a plugin may talk on stderr' >&2; echo \"$1 $REGION\" >> calls; echo \"$KUBERNETES_EXEC_INFO\" > info; cat reply");
+        plugin(
+                "echo 'a plugin may talk on stderr' >&2; echo \"$1 $REGION\" >> calls; echo \"$KUBERNETES_EXEC_INFO\" > info; cat reply");
         reply("token", "one");
 
         assertThat(List.of(who(), who())).containsOnly("Bearer one");
@@ -151,7 +159,9 @@ class LoginTest {
         JsonNode info = Json.parse(Files.readString(folder.resolve("info")));
         assertThat(info.at("/spec/interactive")).hasToString("false");
         assertThat(info.at("/spec/cluster/server")).isEqualTo(cluster.path("server"));
-        assertThat(info.at("/spec/cluster/certificate-authority-data").asText()).isBase64().isNotEmpty();
+        assertThat(info.at("/spec/cluster/certificate-authority-data").asText())
+                .isBase64()
+                .isNotEmpty();
     }
 
     @Test
@@ -171,7 +181,13 @@ class LoginTest {
     @Test
     void reconnectsWhenAPluginGivesANewCertificate() throws Exception {
         plugin("cat reply");
-        reply("clientCertificateData", rsa.certificate(), "clientKeyData", rsa.traditional(), "expirationTimestamp", PAST);
+        reply(
+                "clientCertificateData",
+                rsa.certificate(),
+                "clientKeyData",
+                rsa.traditional(),
+                "expirationTimestamp",
+                PAST);
         assertThat(who()).isEqualTo("CN=rsa");
 
         reply("clientCertificateData", ec.certificate(), "clientKeyData", ec.traditional());
@@ -212,22 +228,36 @@ class LoginTest {
     }
 
     private void plugin(String script) throws IOException {
-        Files.setPosixFilePermissions(write("plugin", "#!/bin/sh\ncd \"${0%/*}\"\n" + script + "\n"), PosixFilePermissions.fromString("rwx------"));
-        logIn("exec", Json.object(
-                "apiVersion", EXEC_V1, "command", "./plugin", "args", List.of("two words"), "interactiveMode", "Never",
-                "env", List.of(Map.of("name", "REGION", "value", "north")), "provideClusterInfo", true, "installHint", "Install it first."));
+        Files.setPosixFilePermissions(
+                write("plugin", "#!/bin/sh\ncd \"${0%/*}\"\n" + script + "\n"),
+                PosixFilePermissions.fromString("rwx------"));
+        logIn(
+                "exec",
+                Json.object(
+                        "apiVersion", EXEC_V1,
+                        "command", "./plugin",
+                        "args", List.of("two words"),
+                        "interactiveMode", "Never",
+                        "env", List.of(Map.of("name", "REGION", "value", "north")),
+                        "provideClusterInfo", true,
+                        "installHint", "Install it first."));
     }
 
     private void reply(Object... status) throws IOException {
-        write("reply", Json.text(Json.object("apiVersion", EXEC_V1, "kind", "ExecCredential", "status", Json.object(status))));
+        write(
+                "reply",
+                Json.text(Json.object("apiVersion", EXEC_V1, "kind", "ExecCredential", "status", Json.object(status))));
     }
 
     private void logIn(Object... user) throws IOException {
-        Path file = write("config", Json.yaml(Json.object(
-                "current-context", "test",
-                "contexts", List.of(Json.object("name", "test", "context", Map.of("cluster", "c", "user", "u"))),
-                "clusters", List.of(Json.object("name", "c", "cluster", cluster)),
-                "users", List.of(Json.object("name", "u", "user", Json.object(user))))));
+        Path file = write(
+                "config",
+                Json.yaml(Json.object(
+                        "current-context", "test",
+                        "contexts",
+                                List.of(Json.object("name", "test", "context", Map.of("cluster", "c", "user", "u"))),
+                        "clusters", List.of(Json.object("name", "c", "cluster", cluster)),
+                        "users", List.of(Json.object("name", "u", "user", Json.object(user))))));
         api = new Api(Login.connect(new Login.Options(file, null, null, null, List.of(), environment)));
     }
 
@@ -239,7 +269,9 @@ class LoginTest {
         assertThatThrownBy(this::who)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2")
-                .isInstanceOfSatisfying(ApiException.class, refusal -> assertThat(refusal.code()).isEqualTo(code));
+                .isInstanceOfSatisfying(
+                        ApiException.class,
+                        refusal -> assertThat(refusal.code()).isEqualTo(code));
     }
 
     private Path write(String name, String text) throws IOException {

@@ -36,7 +36,8 @@ class ProxiesTest {
     void followsGosRules(String url, String noProxy, boolean proxied) {
         Map<String, String> environment = Map.of("https_proxy", "proxy.test:3128", "NO_PROXY", noProxy);
 
-        assertThat(Proxies.fromEnvironment(HttpUrl.get(url), environment).isPresent()).isEqualTo(proxied);
+        assertThat(Proxies.fromEnvironment(HttpUrl.get(url), environment).isPresent())
+                .isEqualTo(proxied);
     }
 
     @Test
