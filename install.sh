@@ -155,6 +155,11 @@ install() {
     trap 'exit 130' INT TERM HUP
     fetch
     unpack
+    # Each version knows best how it is installed.
+    if ! cmp -s "$0" "$from/install.sh"; then
+        sh "$from/install.sh" --prefix "$prefix" ${jdk:+--jdk "$jdk"}
+        return
+    fi
 
     new=$work/settle
     mkdir "$new"
