@@ -145,6 +145,10 @@ class ApplyIT extends Sandboxed {
         String upgrade = "apply --upgrade " + nextMinor();
         assertThat(operation(upgrade + " --dry-run").exits(0).out())
                 .contains("kubeadm upgrade apply " + nextMinor() + " --yes");
+        assertThat(cli.run("plan", "-f", "examples/operation/workflow.yaml")
+                        .exits(0)
+                        .out())
+                .contains("2. systemctl restart containerd");
         assertThat(cluster.jobsCreated()).isEmpty();
 
         String before = node("worker-1").resourceVersion();

@@ -73,6 +73,14 @@ class RequestsIT extends Sandboxed {
     }
 
     @Test
+    void skipsThatAreOnlyRecordedAddUp() {
+        apply(workflow("nodeFilter: Tail, concurrency: 2", "{fail: {}}")).exits(1);
+        operation("skip --node worker-1 --no-wait").exits(0);
+        operation("skip --node worker-2 --no-wait").exits(0);
+        assertThat(operation("resume").exits(0).out()).contains("failed commands skipped: 2");
+    }
+
+    @Test
     void anAbortReportsVersionsAndIsFinal() {
         cluster.script(pod -> true, Behaviour.fail(1, "broken"));
         apply(DRAINED).exits(1);

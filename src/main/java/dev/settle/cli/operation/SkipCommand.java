@@ -9,6 +9,7 @@ import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.task.TaskWords;
 import dev.settle.reconcile.View;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,10 +31,13 @@ final class SkipCommand extends RequestCommand {
         if (failed.isEmpty()) {
             throw new BadInputException("no command of " + root + " has failed" + (node == null ? "" : " on " + node));
         }
+        // A skip that was asked for earlier, and that no driver has carried out yet, still stands.
+        Stream<KubeObject> earlier = Operations.failed(root, view).stream().filter(Controls.of(root)::skips);
         return Wish.of(
                 failed.stream().map(task -> "skip " + TaskWords.next(task)).toList(),
                 Controls.SKIP,
-                Operations.stepIds(failed),
+                Operations.stepIds(
+                        Stream.concat(earlier, failed.stream()).distinct().toList()),
                 true);
     }
 }

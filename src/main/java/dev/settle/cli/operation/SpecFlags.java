@@ -49,7 +49,7 @@ final class SpecFlags {
             order = 14,
             split = ",",
             paramLabel = "VERSION",
-            description = "The release for a minor on the way (default: its .0).")
+            description = "The release for a minor on the way (default: its first).")
     private List<String> via = new ArrayList<>();
 
     @Option(

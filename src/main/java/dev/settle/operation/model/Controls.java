@@ -97,6 +97,10 @@ public final class Controls {
                 && !lists(APPROVE, TaskStatus.stepId(task));
     }
 
+    public boolean skips(KubeObject task) {
+        return lists(SKIP, TaskStatus.stepId(task));
+    }
+
     public String retryRequest() {
         return root.annotation(Requests.RETRY).orElse("");
     }
@@ -118,7 +122,7 @@ public final class Controls {
             return Optional.empty();
         } else if (own != null && task.generation() != status.recoveredGeneration()) {
             return Optional.of(own);
-        } else if (lists(SKIP, TaskStatus.stepId(task))) {
+        } else if (skips(task)) {
             return Optional.of(TaskSpec.Recovery.SkipFailedCommand);
         }
         return retriedSince(status.failedAt()) ? Optional.of(TaskSpec.Recovery.RetryFailedCommand) : Optional.empty();
