@@ -62,11 +62,11 @@ final class ArgoRun {
                 .filter(workflow -> workflow.isOwnedBy(experiment.job()))
                 .or(() -> Lookup.fresh(ref, view));
         Optional<KubeObject> own =
-                found.filter(workflow -> workflow.isOwnedBy(experiment.job()) && !workflow.terminating());
+                found.filter(workflow -> workflow.isOwnedBy(experiment.job())).filter(workflow -> !workflow.terminating() || WorkflowStatus.isOver(workflow));
         if (own.isPresent()) {
             return follow(own.get());
         } else if (ledger.time("submittedAt").isPresent()) {
-            ledger.fail("WorkflowDeleted", "its " + ref + " was deleted before it had ended");
+            ledger.fail("WorkflowDeleted", "its " + ref + " was deleted before it was seen to end");
             return finish();
         }
         ledger.checkForEnd(experiment, view);
@@ -112,18 +112,13 @@ final class ArgoRun {
         WorkflowStatus.mirror(workflow, ledger);
         Map<String, KubeObject> pods = pods(workflow, over);
         stages.forEach(stage -> observe(stage, Optional.ofNullable(pods.get(stage.label())), workflow));
+        ledger.checkForEnd(experiment, view);
         if (over && !phase.equals(KubebenchStatus.SUCCEEDED)) {
-            ledger.checkForEnd(experiment, view);
             // A clean-up that failed is told in its own words at the end.
-            if (stages.stream()
-                    .noneMatch(stage -> stage.role().closes()
-                            && ledger.task(stage.name()).verdict().isFailure())) {
-                ledger.fail(
-                        "Workflow" + phase, "its Workflow ended as " + phase + ": " + workflow.text("/status/message"));
+            if (ledger.status().cleanedUp()) {
+                ledger.fail("Workflow" + phase, "its Workflow ended as " + phase + ": " + workflow.text("/status/message"));
             }
             ledger.set("phase", phase);
-        } else if (!over) {
-            ledger.checkForEnd(experiment, view);
         }
         if (phase.isEmpty() && view.hasPassed(workflow.created().plus(PATIENCE))) {
             ledger.fail(
@@ -138,8 +133,7 @@ final class ArgoRun {
             notices.synced();
             return finish();
         }
-        doing.addAll(doing.isEmpty() ? List.of("waiting for Argo") : List.of());
-        return notices.on(ledger.working(doing).doing(ledger.failureIsStored() ? stop(workflow) : List.of()));
+        return notices.on(ledger.working(doing.isEmpty() ? List.of("waiting for Argo") : doing).doing(ledger.failureIsStored() ? stop(workflow) : List.of()));
     }
 
     /** Stop, unlike Terminate, still runs the clean-up. One that Argo never saw must not start when Argo comes back. */

@@ -52,6 +52,10 @@ record Harvest(Experiment experiment, View view) {
         }
     }
 
+    static PodLog agentLog(KubeObject pod) {
+        return new PodLog(pod.ref(), pod.uid(), Kubebench.MAIN, AGENT_LOG_LINES, AGENT_LOG_CHARS);
+    }
+
     static Optional<JsonNode> main(KubeObject pod) {
         return Json.items(pod.at("/status/containerStatuses")).stream()
                 .filter(container -> container.path("name").asText().equals(Kubebench.MAIN))
@@ -82,8 +86,8 @@ record Harvest(Experiment experiment, View view) {
                 && failure.exitCode().orElse(0) <= 4;
         boolean late = failure.reason().equals("DeadlineExceeded")
                 || (agentSpoke && failure.message().startsWith(CreateAgent.TIMED_OUT));
-        String message = agentSpoke ? failure.message() : Measure.explain(failure);
-        TaskStatus found = found(stage, task, pod);
+        boolean inMain = failure.container().equals(Kubebench.MAIN);
+        String message = agentSpoke ? failure.message() : inMain ? Measure.explain(failure) : failure.explain();
         // The benchmark is not at fault, and a metric that is missing fails a comparison anyway.
         if (stage.role() == Role.COLLECT) {
             Findings unread = Findings.NONE.noting(
@@ -91,7 +95,7 @@ record Harvest(Experiment experiment, View view) {
             return task.finding(unread, List.of(), List.of())
                     .ended(Verdict.Skipped, failure.reason(), message, view.now());
         }
-        return found.ended(late ? Verdict.Timeout : Verdict.Failed, failure.reason(), message, view.now());
+        return found(stage, task, pod).ended(late ? Verdict.Timeout : Verdict.Failed, failure.reason(), message, view.now());
     }
 
     /** For a stage that the end of the job cuts short. What it has measured so far is kept. */
@@ -119,7 +123,7 @@ record Harvest(Experiment experiment, View view) {
         }
         List<CopyResult> copies = stage.role() == Role.RESOURCE
                 ? CopyResult.in(
-                        view.ask(new PodLog(pod.ref(), pod.uid(), Kubebench.MAIN, AGENT_LOG_LINES, AGENT_LOG_CHARS)))
+                        view.ask(agentLog(pod)))
                 : List.of();
         Findings findings = stage.role() == Role.RESOURCE
                 ? ofCopies(stage, copies, rules)

@@ -137,7 +137,9 @@ final class Ledger {
 
     /** Notes what ends the job early, if anything does: a task, a person, an edit or the clock. */
     void checkForEnd(Experiment experiment, View view) {
-        tasks.values().stream()
+        List<TaskStatus> own =
+                experiment.spec().tasks().stream().map(task -> task(task.name())).toList();
+        own.stream()
                 .filter(task -> task.verdict().isFailure())
                 .findFirst()
                 .ifPresent(task -> fail(
@@ -145,8 +147,7 @@ final class Ledger {
                         "task " + task.name() + ": " + task.message()));
         if (isEdited(job)) {
             fail(SPEC_CHANGED, "the spec was changed while the job ran; run it again with settle apply --rerun");
-        } else if (!experiment.spec().tasks().stream()
-                .allMatch(task -> task(task.name()).verdict().isOver())) {
+        } else if (!own.stream().allMatch(task -> task.verdict().isOver())) {
             job.annotation(Requests.CANCEL).ifPresent(why -> fail(KubebenchStatus.CANCELLED, "cancelled: " + why));
             Task.limit(experiment.spec().timeout())
                     .filter(limit ->

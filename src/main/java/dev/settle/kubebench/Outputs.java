@@ -1,6 +1,5 @@
 package dev.settle.kubebench;
 
-import dev.settle.cluster.Json;
 import dev.settle.kubebench.model.TaskStatus;
 import dev.settle.kubebench.model.Termination;
 import dev.settle.kubebench.model.Values;
@@ -57,7 +56,7 @@ final class Outputs {
             }
             values.put(output.name(), value.get());
         }
-        return Json.text(values).length() > 2 * Termination.LIMIT
+        return Termination.isFull(String.join("", values.values()))
                 ? task.ended(Verdict.Failed, "OutputTooLarge", Termination.TOO_MUCH, now)
                 : task.giving(values);
     }

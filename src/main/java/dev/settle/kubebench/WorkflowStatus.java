@@ -56,6 +56,7 @@ final class WorkflowStatus {
             if (node.path("type").asText().equals("Pod")
                     && node.path("templateName").asText().equals(stage.name())
                     && KubebenchStatus.isFinal(phase)) {
+                // Until the Workflow is over, a pod that is missing may only be late, and it has the results.
                 return phase.equals(KubebenchStatus.SUCCEEDED)
                         ? Optional.<JobState>of(new JobState.Succeeded()).filter(any -> isOver(workflow))
                         : Optional.of(new JobState.Failed(
@@ -68,8 +69,7 @@ final class WorkflowStatus {
         return implied ? Optional.of(new JobState.Succeeded()) : Optional.empty();
     }
 
-    /** Until then, a pod that is missing may only be late. */
-    private static boolean isOver(KubeObject workflow) {
+    static boolean isOver(KubeObject workflow) {
         return KubebenchStatus.isFinal(workflow.text("/status/phase"));
     }
 }

@@ -15,7 +15,6 @@ import dev.settle.kubebench.plan.Stages;
 import dev.settle.kubebench.runs.Trials;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,7 +59,7 @@ final class RenderCommand extends ClusterCommand {
                 swept ? new Trials("sample", benchmarks.grid(), 1, 1).of(given.benchmarks()) : given.benchmarks();
         List<KubeObject> objects = new ArrayList<>();
         for (KubeObject job : rbac ? given.benchmarks() : jobs) {
-            Experiment experiment = Rendering.offline(job, agentImage());
+            Experiment experiment = Rendering.offline(job, session.namedAgentImage());
             given.manifests()
                     .source(job)
                     .orElse(Document.of(job.json(), job.toString()))
@@ -82,11 +81,5 @@ final class RenderCommand extends ClusterCommand {
                                 : objects.stream().map(Json::yaml).collect(Collectors.joining("---\n")));
         terminal().out().flush();
         return Exit.SETTLED;
-    }
-
-    private Optional<String> agentImage() {
-        return Optional.ofNullable(spec().findOption("--agent-image").<String>getValue())
-                .or(() -> Optional.ofNullable(terminal().environment().get("SETTLE_AGENT_IMAGE")))
-                .filter(image -> !image.isBlank());
     }
 }

@@ -44,6 +44,9 @@ final class ResultOutput {
             description = "Also write a report with plots to this file.")
     private @Nullable Path html;
 
+    @Option(names = "--no-headers", order = 802, description = "Print tables without their first line.")
+    private boolean noHeaders;
+
     private enum Format {
         TABLE,
         WIDE,
@@ -100,7 +103,7 @@ final class ResultOutput {
             if (i > 0) {
                 terminal.print("");
             }
-            table(benchmarks.get(i), namespaces).print(terminal);
+            table(benchmarks.get(i), namespaces).print(terminal, !noHeaders);
             int hidden = benchmarks.get(i).metricNames().size() - METRIC_COLUMNS;
             if (hidden > 0 && format != Format.WIDE) {
                 terminal.say("-o wide shows " + hidden + " more metrics");

@@ -94,7 +94,7 @@ final class Creation {
 
     private Optional<KubeObject> unlessTaken(KubeObject object) throws IOException {
         try {
-            return Optional.of(retries.patiently(() -> api.create(object)));
+            return Optional.of(retries.patiently(() -> api.createStrictly(object)));
         } catch (ApiException e) {
             if (!e.isConflict()) {
                 throw new IOException(object + " was refused: " + e.getMessage(), e);
