@@ -117,6 +117,7 @@ class ManifestSetTest {
         assertThatThrownBy(() -> read("# nothing\n")).hasMessage("no objects in stdin");
         assertThatThrownBy(() -> read("apiVersion: v1\nkind: Ｐｏｏｌ"))
                 .hasMessage("stdin:2: kind: must be one word, in ASCII");
+        assertThatThrownBy(() -> read("resources: [a.yaml]")).hasMessageContaining("kubectl kustomize");
         assertThatThrownBy(() -> read("just words")).hasMessageContaining("not a Kubernetes object");
         assertThatThrownBy(() -> read("apiversion: v1\nkind: A")).hasMessageEndingWith("did you mean \"apiVersion\"?");
     }

@@ -71,6 +71,13 @@ class PipelineIT {
     }
 
     @Test
+    void reportsEachPartOfASync() {
+        cli.run("queue", "sync", "--junit", folder.resolve("junit.xml")).exits(0);
+
+        assertThat(folder.resolve("junit.xml")).content().contains("tests=\"3\" failures=\"0\" errors=\"0\" skipped=\"0\"");
+    }
+
+    @Test
     void reportsDriftAndAddsToGitHubsSummary() throws IOException {
         Path summary = Files.writeString(folder.resolve("step"), "earlier\n");
 

@@ -2,6 +2,7 @@ package dev.settle.cli.queue;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
+import dev.settle.cli.ReportOptions;
 import dev.settle.cli.Session;
 import dev.settle.cli.Table;
 import dev.settle.cluster.Json;
@@ -43,6 +44,9 @@ final class SyncCommand extends ClusterCommand {
             paramLabel = "MODE",
             description = "Print what would be stored and deleted, and change nothing.")
     private DryRun dryRun = DryRun.NONE;
+
+    @Mixin
+    final ReportOptions reports = new ReportOptions();
 
     @Mixin
     private final Format format = new Format();
