@@ -57,7 +57,8 @@ final class ObjectChecks {
         JsonNode json = document.json();
         if (!json.isObject()) {
             return List.of(new Problem("", "not a Kubernetes object: expected a mapping with apiVersion and kind"));
-        } else if (document.apiVersion().startsWith("kustomize.config.k8s.io/") || (document.kind().isEmpty() && json.has("resources"))) {
+        } else if (document.apiVersion().startsWith("kustomize.config.k8s.io/")
+                || (document.kind().isEmpty() && json.has("resources"))) {
             return List.of(new Problem("", "a kustomization is not an object; pipe kubectl kustomize DIR to -f -"));
         }
         List<String> fields = json.propertyStream().map(Map.Entry::getKey).toList();

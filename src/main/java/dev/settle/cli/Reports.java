@@ -36,7 +36,8 @@ public final class Reports {
         cases.put(List.of(line.group(), line.name()), line);
     }
 
-    synchronized void add(List<Report> reports) {
+    /** Adds a line for each object or sync, or replaces its earlier one. */
+    public synchronized void add(List<Report> reports) {
         for (Report report : reports) {
             Ref ref = report.ref();
             String reason = report.outcome().reason();

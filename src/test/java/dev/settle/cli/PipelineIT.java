@@ -74,7 +74,9 @@ class PipelineIT {
     void reportsEachPartOfASync() {
         cli.run("queue", "sync", "--junit", folder.resolve("junit.xml")).exits(0);
 
-        assertThat(folder.resolve("junit.xml")).content().contains("tests=\"3\" failures=\"0\" errors=\"0\" skipped=\"0\"");
+        assertThat(folder.resolve("junit.xml"))
+                .content()
+                .contains("tests=\"3\" failures=\"0\" errors=\"0\" skipped=\"0\"");
     }
 
     @Test

@@ -62,15 +62,18 @@ final class SyncCommand extends ClusterCommand {
         Optional<Collector> collector =
                 collect.collector(session.explicitNamespace().orElse(""));
         try (Syncing syncing = new Syncing(session, options)) {
-            return dryRun == DryRun.NONE ? sync(syncing, collector) : preview(syncing, collector, session.view());
+            return dryRun == DryRun.NONE
+                    ? sync(session, syncing, collector)
+                    : preview(syncing, collector, session.view());
         }
     }
 
-    private Exit sync(Syncing syncing, Optional<Collector> collector) throws StoreException {
+    private Exit sync(Session session, Syncing syncing, Optional<Collector> collector) throws StoreException {
         List<Book> books = List.of(Book.values());
         Set<String> doomed = ConcurrentHashMap.newKeySet();
         Syncing.Synced synced = syncing.sync(books, collector, sync -> new NotingDeletions(sync, doomed));
         Exit exit = syncing.explain(synced, books);
+        session.reports().add(List.copyOf(synced.reports().values()));
         List<Line> lines = new ArrayList<>();
         synced.reports()
                 .forEach((book, report) -> lines.add(new Line(
