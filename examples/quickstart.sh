@@ -52,7 +52,7 @@ spec:
   uri: $url/chat
   events: [end-shim-success, end-operation-success, end-benchmark-success]
   payloadTemplate: |
-    {{ .Type_ }}
+    {"text": {{ toJson .Type_ }}}
 END
 run controller install --crds-only --sandbox
 run apply -f chat.yaml --sandbox

@@ -1,6 +1,7 @@
 package dev.settle.cli;
 
 import dev.settle.cluster.Ref;
+import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.engine.Observer;
 import dev.settle.reconcile.engine.Report;
@@ -50,6 +51,10 @@ final class Progress implements Observer, AutoCloseable {
         report.driver().ifPresent(driver -> sayOnce(report.ref() + " is driven by " + driver + "; following"));
         if (report.isFinal()) {
             active.remove(report.ref());
+            return;
+        }
+        if (!(report.outcome() instanceof Outcome.Working)) {
+            // An end that is not stored yet; the result will tell it.
             return;
         }
         active.put(report.ref(), report);

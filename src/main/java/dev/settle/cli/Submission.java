@@ -29,6 +29,7 @@ import java.util.stream.Collectors;
 /** A set of manifests on its way into the cluster. Building it reads and checks; only {@link #store} writes. */
 final class Submission {
     private final Api api;
+    private final Terminal terminal;
     private final Settings settings;
     private final ManifestSet manifests;
     private final List<Definition> missingCrds;
@@ -42,6 +43,7 @@ final class Submission {
     /** @param caches the run will go on with them, so what a plan has listed is not listed again */
     Submission(Session session, ManifestSet manifests, boolean rerun, Caches caches) {
         this.api = session.api();
+        this.terminal = session.terminal();
         this.settings = session.settings();
         this.manifests = manifests;
         this.caches = caches;
@@ -148,6 +150,8 @@ final class Submission {
         if (otherEntries.stream().anyMatch(Plan.Entry::changes)) {
             others.apply().forEach(caches::wrote);
         }
+        otherEntries.forEach(
+                entry -> terminal.say(entry.title() + " " + entry.action() + (entry.changes() ? "d" : "")));
         // What a run refers to must be there when a controller first sees the run. Runs keep their order.
         Map<Boolean, List<Target>> byRun = targets.stream()
                 .collect(Collectors.partitioningBy(

@@ -27,8 +27,9 @@ record ShimPreview(Shim shim, View view) {
             lines.add("would stop: "
                     + Verdicts.installed(shim, survey, runtimeClasses).message());
         }
-        (shim.object().terminating() ? runtimeClasses.letGo() : runtimeClasses.changes())
-                .stream().map(Change::describe).forEach(lines::add);
+        if (!shim.object().terminating()) {
+            runtimeClasses.changes().stream().map(Change::describe).forEach(lines::add);
+        }
         List<Placement> line = Rollout.line(shim, survey);
         if (!line.isEmpty()) {
             lines.add("change " + Listing.nodes(line.size()) + ", " + pace(survey)
@@ -47,6 +48,9 @@ record ShimPreview(Shim shim, View view) {
                 lines.add(next.node().name() + ": " + verb(next) + (next.node().ready() ? "" : ", once it is Ready")));
         survey.that(Standing.TO_ADOPT)
                 .forEach(adopted -> lines.add(adopted.node().name() + ": adopt, with no Job and no restart"));
+        if (shim.object().terminating()) {
+            runtimeClasses.letGo().stream().map(Change::describe).forEach(lines::add);
+        }
         return lines;
     }
 

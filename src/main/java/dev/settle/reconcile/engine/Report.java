@@ -44,7 +44,7 @@ public record Report(
     }
 
     static Report gone(Ref ref) {
-        return of(ref, State.GONE, new Outcome.Settled("Deleted", "deleted"));
+        return of(ref, State.GONE, new Outcome.Settled("Deleted", "it is gone"));
     }
 
     /** For an object that was meant to stay: if it is gone, its work has failed. */
