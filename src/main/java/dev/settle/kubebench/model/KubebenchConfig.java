@@ -33,7 +33,7 @@ public record KubebenchConfig(
     /** A copy of the spec with these defaults filled in. */
     public ObjectNode fill(JsonNode spec) {
         JsonNode defaults = Json.tree(this);
-        ObjectNode filled = spec.deepCopy();
+        ObjectNode filled = spec.isObject() ? spec.deepCopy() : Json.object();
         JsonNode agent = defaults.at("/defaultWorkflowAgent/container");
         if (!agent.isEmpty()) {
             filled.set("workflowAgent", Json.object("container", merge(agent, spec.at("/workflowAgent/container"))));
