@@ -30,6 +30,7 @@ final class YamlReader {
 
     private final String text;
     private final Trees trees;
+    private final TextCursor cursor;
     private final Parser parser;
     private final Map<String, JsonNode> anchors = new HashMap<>();
     private int aliasedValues;
@@ -38,7 +39,8 @@ final class YamlReader {
     YamlReader(String text, Trees trees) {
         this.text = text;
         this.trees = trees;
-        this.parser = new ParserImpl(new TextCursor(text), new LoaderOptions());
+        this.cursor = new TextCursor(text);
+        this.parser = new ParserImpl(cursor, new LoaderOptions());
     }
 
     void read() {
@@ -54,7 +56,9 @@ final class YamlReader {
         } catch (MarkedYAMLException e) {
             throw trees.refusal(e.getProblemMark().getLine() + 1, "not valid YAML: " + explain(e));
         } catch (YAMLException e) {
-            throw trees.refusal(1, "not valid YAML: " + e.getMessage());
+            throw trees.refusal(cursor.getLine() + 1, "not valid YAML: " + e.getMessage());
+        } catch (NumberFormatException e) {
+            throw trees.refusal(cursor.getLine() + 1, "not valid YAML: an escape in double quotes names no character");
         }
     }
 
