@@ -85,9 +85,10 @@ public final class Api implements AutoCloseable {
         in.nextToken();
         for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
             if (in.nextToken() == JsonToken.START_ARRAY && name.equals("items")) {
+                JsonNode item = Json.object();
                 while (in.nextToken() == JsonToken.START_OBJECT) {
-                    each.accept(new KubeObject(
-                            source.kind(), (ObjectNode) source.fields().read(in)));
+                    item = source.fields().read(in, item);
+                    each.accept(new KubeObject(source.kind(), (ObjectNode) item));
                 }
             } else if (name.equals("metadata")) {
                 metadata = Fields.ALL.read(in);

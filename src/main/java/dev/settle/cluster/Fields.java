@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.HashMap;
@@ -78,35 +79,60 @@ public final class Fields {
 
     /** Reads the value that the parser stands on. */
     JsonNode read(JsonParser in) throws IOException {
+        return read(in, MissingNode.getInstance());
+    }
+
+    /**
+     * Reads a value, and reuses each part of a neighbour that turns out the same. Objects that follow one another in
+     * a list are mostly alike, so this spares most of their memory.
+     */
+    JsonNode read(JsonParser in, JsonNode neighbour) throws IOException {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         return switch (in.currentToken()) {
-            case START_OBJECT -> readObject(in);
-            case START_ARRAY -> {
-                ArrayNode array = nodes.arrayNode(1);
-                while (in.nextToken() != JsonToken.END_ARRAY) {
-                    array.add(read(in));
-                }
-                yield array;
-            }
-            case VALUE_STRING -> nodes.textNode(in.getText());
+            case START_OBJECT -> readObject(in, neighbour);
+            case START_ARRAY -> readArray(in, neighbour);
+            case VALUE_STRING -> in.getText().equals(neighbour.textValue()) ? neighbour : nodes.textNode(in.getText());
             case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(in.getBooleanValue());
             case VALUE_NULL -> nodes.nullNode();
-            default -> in.readValueAsTree();
+            default -> {
+                JsonNode number = in.getNumberType() == JsonParser.NumberType.INT
+                        ? nodes.numberNode(in.getIntValue())
+                        : in.readValueAsTree();
+                yield number.equals(neighbour) ? neighbour : number;
+            }
         };
     }
 
-    private ObjectNode readObject(JsonParser in) throws IOException {
+    @SuppressWarnings("ReferenceEquality") // An equal part is the neighbour's own.
+    private JsonNode readArray(JsonParser in, JsonNode neighbour) throws IOException {
+        ArrayNode array = JsonNodeFactory.instance.arrayNode(1);
+        boolean same = neighbour.isArray();
+        while (in.nextToken() != JsonToken.END_ARRAY) {
+            JsonNode theirs = neighbour.path(array.size());
+            JsonNode item = read(in, theirs);
+            same &= item == theirs;
+            array.add(item);
+        }
+        return same && array.size() == neighbour.size() ? neighbour : array;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An equal part is the neighbour's own.
+    private JsonNode readObject(JsonParser in, JsonNode neighbour) throws IOException {
         ObjectNode object = Json.object();
+        boolean same = neighbour.isObject();
         for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
             Fields child = child(name);
             in.nextToken();
             if (child == null) {
                 in.skipChildren();
             } else {
-                object.set(name, child.read(in));
+                JsonNode theirs = neighbour.path(name);
+                JsonNode value = child.read(in, theirs);
+                same &= value == theirs;
+                object.set(name, value);
             }
         }
-        return object;
+        return same && object.size() == neighbour.size() ? neighbour : object;
     }
 
     /** The same cut, of a tree that is already parsed. */
