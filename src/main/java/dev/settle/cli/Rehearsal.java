@@ -36,19 +36,23 @@ final class Rehearsal {
             "plan -f -",
             "status",
             "status -o json",
-            "shim status");
+            "shim status",
+            "queue sync",
+            "queue nodes");
 
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         Path kubeconfig = Files.createTempFile("settle-rehearsal-", "");
+        Path store = Files.createTempFile("settle-rehearsal-", ".db");
         try (EchoServer server = new EchoServer()) {
             Files.writeString(kubeconfig, server.kubeconfig());
             Terminal real = Terminal.ofProcess();
             for (String command : COMMANDS) {
                 InputStream in = new ByteArrayInputStream(SHIM.getBytes(StandardCharsets.UTF_8));
-                Map<String, String> environment = Map.of("KUBECONFIG", kubeconfig.toString());
+                Map<String, String> environment =
+                        Map.of("KUBECONFIG", kubeconfig.toString(), "SETTLE_STORE", store.toString());
                 Terminal terminal = new Terminal(
                         in,
                         real.out(),
@@ -62,6 +66,7 @@ final class Rehearsal {
             }
         } finally {
             Files.delete(kubeconfig);
+            Files.delete(store);
         }
         loadHttp2();
         System.exit(0);
