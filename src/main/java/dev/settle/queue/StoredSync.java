@@ -78,10 +78,12 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
                 view.result(ledger.write(reading, delta, List.of(), view.now())).flatMap(StoredSync::failure);
         if (failed.isPresent()) {
             return failed.get();
-        } else if (reading.overtaken() && !reading.written()) {
-            return Step.settled(OVERTAKEN, "another sync stored the " + book + " first");
-        } else if (ledger.isSnapshot() && reading.written() && !collects()) {
-            return Step.settled("Synced", summary(stored));
+        }
+        Step done = reading.overtaken() && !reading.written()
+                ? Step.settled(OVERTAKEN, "another sync stored the " + book + " first")
+                : Step.settled("Synced", summary(stored));
+        if (ledger.isSnapshot() && (reading.written() || reading.overtaken()) && !collects()) {
+            return done;
         }
         Survey survey = new Survey(view, homeNamespace);
         Extras extras = compare(survey, stored, delta);
@@ -98,7 +100,7 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
                         && transition.time().plus(NEWS).isAfter(view.now()))
                 .toList();
         return changes.isEmpty()
-                ? Step.settled("Synced", summary(stored))
+                ? done
                 : Step.working("Syncing", "storing the " + book).doing(changes).announcing(news);
     }
 

@@ -60,7 +60,9 @@ public record Selection(List<Feature> features, String namespace, boolean narrow
     /** With this feature in place of the one of its name. */
     public Selection with(Feature configured) {
         return new Selection(
-                features.stream().map(feature -> feature.name().equals(configured.name()) ? configured : feature).toList(),
+                features.stream()
+                        .map(feature -> feature.name().equals(configured.name()) ? configured : feature)
+                        .toList(),
                 namespace,
                 narrowed);
     }

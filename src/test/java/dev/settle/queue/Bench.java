@@ -46,7 +46,6 @@ final class Bench implements AutoCloseable {
         this.archive = new Archive(store, CLUSTER.id());
         Watched.all()
                 .forEach(kind -> view.answering(new Query.Served(kind.group(), "", kind.kind()), Optional.empty()));
-        List.of(Kind.POD, Kind.NODE, Kind.JOB, Kind.NAMESPACE).forEach(this::serve);
     }
 
     private void serve(Kind kind) {

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.KubeObject;
 import dev.settle.queue.model.Status;
 import dev.settle.queue.store.Book;
+import dev.settle.queue.store.Ledger;
 import dev.settle.reconcile.Change;
 import java.io.IOException;
 import java.time.Duration;
@@ -90,6 +91,18 @@ class CollectorTest extends BenchCase {
         assertThat(List.of("status", "exitCode", "runSeconds", "deletedAt").stream()
                         .map(field -> kept.path(field).asText()))
                 .containsExactly("failed", "3", "240", minute(60).toString());
+    }
+
+    @Test
+    void anOvertakenSyncCollectsOnlyWhatTheOtherHasStored() throws IOException {
+        Ledger slow = Ledger.forSnapshot(bench.store, Bench.CLUSTER);
+        bench.with(ended(train, "Complete", 1, 5)).at(6).sync();
+
+        bench.with(ended(optedIn(job("unstored", 1, "")), "Complete", 1, 5))
+                .at(60)
+                .run(slow, Book.JOBS);
+
+        assertThat(deleted()).containsExactly("train");
     }
 
     @Test

@@ -45,8 +45,7 @@ class QueueIT {
 
         assertThat(cli.run("queue", "why", "too-large").exits(0).out())
                 .contains("needs 16 nvidia.com/gpu; queue research allows 4 in all", "no node has any");
-        assertThat(cli.run("queue", "status", "research").exits(0).out())
-                .containsPattern("nvidia.com/gpu +4 +0 +16 ");
+        assertThat(cli.run("queue", "status", "research").exits(0).out()).containsPattern("nvidia.com/gpu +4 +0 +16 ");
         assertThat(cli.run("queue", "sync", "--collect").exits(0).out()).containsPattern("/quick +deleted");
         assertThat(cli.run("queue", "jobs").exits(0).out()).containsPattern("quick +Job +research +succeeded +0 ");
         assertThat(scene.hasJob("quick")).isFalse();

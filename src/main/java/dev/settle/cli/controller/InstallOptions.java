@@ -72,6 +72,12 @@ final class InstallOptions {
                             "--image-pull-secret: " + Spelling.quote(name) + " is not the name of a Secret");
                 });
         Settings settings = Settings.of(session.systemNamespace(), given);
-        return new Installation(collect.applyTo(controllers.in(watched)), settings, given, pullSecrets, withoutController, collect.arguments());
+        return new Installation(
+                collect.applyTo(controllers.in(watched)),
+                settings,
+                given,
+                pullSecrets,
+                withoutController,
+                collect.arguments());
     }
 }

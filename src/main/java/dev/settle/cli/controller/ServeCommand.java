@@ -67,7 +67,10 @@ final class ServeCommand extends ClusterCommand {
         Map<String, String> environment = terminal().environment();
         boolean inCluster =
                 !environment.getOrDefault("KUBERNETES_SERVICE_HOST", "").isEmpty();
-        Selection selection = queue.applyTo(controllers.in(session.explicitNamespace().orElse("")).served(environment, inCluster), environment, inCluster);
+        Selection selection = queue.applyTo(
+                controllers.in(session.explicitNamespace().orElse("")).served(environment, inCluster),
+                environment,
+                inCluster);
         Settings settings =
                 workers == null ? session.settings() : session.settings().withWorkers(workers);
         Ref lease = leaderLease == null

@@ -1,9 +1,11 @@
 package dev.settle.queue.observe;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.KubeObject;
 import dev.settle.queue.model.JobRow;
 import dev.settle.queue.model.Resources;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +21,9 @@ final class Memberships {
             "spec.schedulingPolicy.queue",
             "spec.batchSchedulerOptions.queue");
 
-    private static final List<String> QUEUE_POINTERS =
-            PATHS.stream().map(path -> "/" + path.replace('.', '/')).toList();
+    private static final List<JsonPointer> QUEUE_POINTERS = PATHS.stream()
+            .map(path -> JsonPointer.compile("/" + path.replace('.', '/')))
+            .toList();
     private static final String VOLCANO_KEY = "volcano.sh/queue-name";
     private static final String SCHEDULING_KEY = "scheduling.volcano.sh/queue-name";
     private static final String DEFAULT = "default";
@@ -58,23 +61,29 @@ final class Memberships {
     }
 
     Membership of(KubeObject job, JobSpec spec, List<LivePod> pods) {
-        return kueue(job, spec, pods).or(() -> byPodGroup(job, pods)).orElseGet(() -> {
-            Optional<String> queue = QUEUE_POINTERS.stream()
-                    .map(job::text)
-                    .filter(name -> !name.isEmpty())
-                    .findFirst()
-                    .or(() -> named(job.json()))
-                    .or(() -> spec.groups().stream()
-                            .flatMap(group -> named(group.template()).stream())
-                            .findFirst())
-                    .or(() -> pods.stream()
-                            .flatMap(pod -> named(pod.object().json()).stream())
-                            .findFirst());
-            boolean volcano = job.kind().group().equals("batch.volcano.sh")
-                    || spec.groups().stream().anyMatch(group -> usesVolcano(group.template()))
-                    || pods.stream().anyMatch(pod -> usesVolcano(pod.object().json()));
-            return Membership.of(queue.orElseGet(() -> volcano ? defaultQueue(job.namespace()) : ""), "");
-        });
+        return kueue(job, spec, pods)
+                .or(() -> byPodGroup(job, pods))
+                .orElseGet(() -> Membership.of(byName(job, spec, pods), ""));
+    }
+
+    private String byName(KubeObject job, JobSpec spec, List<LivePod> pods) {
+        for (JsonPointer field : QUEUE_POINTERS) {
+            if (!job.json().at(field).asText("").isEmpty()) {
+                return job.json().at(field).asText();
+            }
+        }
+        List<JsonNode> witnesses = new ArrayList<>(List.of(job.json()));
+        spec.groups().forEach(group -> witnesses.add(group.template()));
+        pods.forEach(pod -> witnesses.add(pod.object().json()));
+        boolean volcano = job.kind().group().equals("batch.volcano.sh");
+        for (JsonNode witness : witnesses) {
+            Optional<String> queue = named(witness);
+            if (queue.isPresent()) {
+                return queue.get();
+            }
+            volcano |= usesVolcano(witness);
+        }
+        return volcano ? defaultQueue(job.namespace()) : "";
     }
 
     /** The Volcano queue that a pod counts against, given its job's; empty if there is none. */

@@ -16,6 +16,8 @@ import java.util.TreeSet;
 /** What one pass lists, and what it could not. A kind that cannot be listed is never taken for an empty one. */
 public final class Survey {
     private static final int MOST_WARNINGS = 50;
+    /** Every cluster has these, so the longest lists need not wait for discovery. */
+    private static final List<Kind> BUILT_IN = List.of(Kind.POD, Kind.NODE, Kind.JOB, Kind.NAMESPACE);
 
     private final View view;
     private final String homeNamespace;
@@ -56,12 +58,13 @@ public final class Survey {
         return source(watched).map(view::list).orElse(List.of());
     }
 
-    public Optional<Kind> served(Watched watched) {
-        return view.ask(new Query.Served(watched.group(), "", watched.kind()));
-    }
-
     private Optional<Source> source(Watched watched) {
-        return served(watched).map(kind -> Source.of(kind).keeping(watched.fields()));
+        return BUILT_IN.stream()
+                .filter(kind ->
+                        kind.group().equals(watched.group()) && kind.name().equals(watched.kind()))
+                .findFirst()
+                .or(() -> view.ask(new Query.Served(watched.group(), "", watched.kind())))
+                .map(kind -> Source.of(kind).keeping(watched.fields()));
     }
 
     private Listing read(Watched watched) {
@@ -80,7 +83,7 @@ public final class Survey {
             warn(all + " may not be listed");
         } catch (ApiException e) {
             // One custom kind whose conversion webhook is down must not stop the history of all the others.
-            if (e.code() < 500 || !watched.group().contains(".")) {
+            if (e.code() < 500 || BUILT_IN.contains(all.kind())) {
                 throw e;
             }
             warn(all + " cannot be listed: " + e.getMessage());

@@ -21,7 +21,8 @@ record QuotaCauses(List<QueueRow> queues, boolean sawAll) {
         List<QueueRow> own = queues.stream().filter(queue -> queue.holds(job)).toList();
         if (job.inKueue() && own.stream().noneMatch(queue -> queue.quotaType() == QueueRow.Type.KUEUE_LOCAL)) {
             causes.add(missing("LocalQueue " + job.namespace() + "/" + job.localQueue()));
-        } else if (!job.queue().isEmpty() && own.stream().allMatch(queue -> queue.quotaType() == QueueRow.Type.KUEUE_LOCAL)) {
+        } else if (!job.queue().isEmpty()
+                && own.stream().allMatch(queue -> queue.quotaType() == QueueRow.Type.KUEUE_LOCAL)) {
             causes.add(missing((job.inKueue() ? "ClusterQueue " : "queue ") + job.queue()));
         }
         for (QueueRow queue : own) {

@@ -27,6 +27,7 @@ final class Column {
     private final boolean numeric;
     private final Map<Object, String> texts = new HashMap<>();
     private final Map<String, Object> values = new HashMap<>();
+    private String previous = "";
 
     Column(RecordComponent component) {
         this.component = component;
@@ -77,8 +78,12 @@ final class Column {
                     : type == boolean.class ? (Object) (number != 0) : (Object) number;
         }
         String text = row.getString(index);
+        if (type == String.class) {
+            previous = previous.equals(text) ? previous : text;
+            return previous;
+        }
         try {
-            return text == null || type == String.class ? text : values.computeIfAbsent(text, this::parse);
+            return text == null ? null : values.computeIfAbsent(text, this::parse);
         } catch (IllegalArgumentException e) {
             throw new SQLException(
                     "column " + name(component) + " holds a value that settle did not write: " + e.getMessage(), e);

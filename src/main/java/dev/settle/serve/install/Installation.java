@@ -27,7 +27,12 @@ import java.util.Optional;
  * @param moreArguments features' own options for {@code controller serve}
  */
 public record Installation(
-        Selection selection, Settings settings, Optional<String> image, List<String> pullSecrets, boolean crdsOnly, List<String> moreArguments) {
+        Selection selection,
+        Settings settings,
+        Optional<String> image,
+        List<String> pullSecrets,
+        boolean crdsOnly,
+        List<String> moreArguments) {
 
     static final Kind DEPLOYMENT = new Kind("apps", "v1", "Deployment", "deployments", true);
     /** In the order of their removal. */
