@@ -1,0 +1,90 @@
+package dev.settle.bench;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The project's benchmark. It times the installed settle from outside, on the sandbox's real API server. */
+@Command(
+        name = "benchmark",
+        description = "Time settle against a bare client and kubectl, and print medians as a Markdown table.",
+        showDefaultValues = true,
+        sortOptions = false)
+public final class Benchmark implements Callable<Integer> {
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}; all if none is named.")
+    private List<Suite> suites = new ArrayList<>();
+
+    @Option(names = "--settle", description = "The program to time.")
+    String settle = "settle";
+
+    @Option(names = "--kubectl", description = "The program to compare it with.")
+    String kubectl = "kubectl";
+
+    @Option(names = "--size", description = "Nodes. The other counts follow: 5 and 20 times as many, and half.")
+    int size = 1000;
+
+    @Option(names = "--runs", description = "How often each side is run, in turn with the others.")
+    int runs = 5;
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    private enum Suite { shim, scale, queue, start, runs, operation }
+
+    public static void main(String[] args) {
+        if (new CommandLine(new Benchmark()).execute(args) != 0) {
+            throw new IllegalStateException("the benchmark did not finish");
+        }
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (size < 10 || runs < 1) {
+            throw new IllegalArgumentException("--size must be at least 10, and --runs at least 1");
+        }
+        PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+        out.printf("Medians of %d alternating runs; %d processors, %s on %s.%n%n",
+                runs, Runtime.getRuntime().availableProcessors(), System.getProperty("os.name"), System.getProperty("os.arch"));
+        out.println(Row.HEADER);
+        for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
+            rows(suite).forEach(out::println);
+        }
+        return 0;
+    }
+
+    private List<Row> rows(Suite suite) throws IOException {
+        return switch (suite) {
+            case shim -> new Rollouts(this).againstTheFloor();
+            case scale -> new Rollouts(this).atFiveTimesTheSize();
+            case queue -> new Reads(this).queueSync();
+            case start -> new Reads(this).startUp();
+            case runs -> new Batches(this).benchmarksAndTests();
+            case operation -> new Batches(this).operation();
+        };
+    }
+
+    interface Trial {
+        Sample run() throws IOException;
+    }
+
+    /** The median of each trial. They take turns, so that a slow minute costs all of them alike. */
+    List<Sample> alternate(Trial... trials) throws IOException {
+        List<List<Sample>> samples = new ArrayList<>();
+        List.of(trials).forEach(trial -> samples.add(new ArrayList<>()));
+        for (int run = 1; run <= runs; run++) {
+            for (int i = 0; i < trials.length; i++) {
+                Sample sample = trials[i].run();
+                System.err.printf("run %d, side %d of %d: %s%n", run, i + 1, trials.length, sample);
+                samples.get(i).add(sample);
+            }
+        }
+        return samples.stream().map(Sample::median).toList();
+    }
+}
