@@ -54,9 +54,9 @@ final class Functions {
         text("print", 0, MANY, in -> Printing.print(in.all()));
         text("println", 0, MANY, in -> Printing.println(in.all()));
         text("printf", 1, MANY, in -> Printing.printf(in.string(0), in.rest()));
-        text("html", 1, MANY, in -> GoText.html(Printing.print(in.all())));
-        text("js", 1, MANY, in -> GoText.js(Printing.print(in.all())));
-        text("urlquery", 1, MANY, in -> GoText.urlQuery(Printing.print(in.all())));
+        text("html", 1, MANY, in -> GoText.html(Printing.shown(in.all())));
+        text("js", 1, MANY, in -> GoText.js(Printing.shown(in.all())));
+        text("urlquery", 1, MANY, in -> GoText.urlQuery(Printing.shown(in.all())));
 
         for (String name : new String[] {
             "tostr", "executionstatustostring", "testsuiteexecutionstatustostring", "testworkflowstatustostring"

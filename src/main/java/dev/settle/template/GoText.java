@@ -112,7 +112,7 @@ final class GoText {
     static String decimal(double number) {
         BigDecimal exact = BigDecimal.valueOf(number).stripTrailingZeros();
         int exponent = exact.precision() - exact.scale() - 1;
-        return exponent >= -4 && exponent < 21
+        return exponent >= -4 && exponent < 6
                 ? exact.toPlainString()
                 : exact.movePointLeft(exponent).stripTrailingZeros().toPlainString()
                         + String.format(Locale.ROOT, "e%+03d", exponent);

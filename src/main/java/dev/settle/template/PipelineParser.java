@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.LongNode;
-import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.settle.template.Node.Pipeline;
 import dev.settle.template.Node.Term;
@@ -127,7 +127,7 @@ final class PipelineParser {
     private Term word(Token word) {
         return switch (word.text()) {
             case "true", "false" -> new Node.Literal(BooleanNode.valueOf(word.isWord("true")));
-            case "nil" -> new Node.Literal(NullNode.getInstance());
+            case "nil" -> new Node.Literal(MissingNode.getInstance());
             default -> counted(word, function(word), List.of(), false);
         };
     }

@@ -1,6 +1,7 @@
 package dev.settle.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +27,11 @@ final class Printing {
             Budget.append(out, (apart ? " " : "") + Values.text(values.get(i)));
         }
         return out.toString();
+    }
+
+    /** As an action prints them. */
+    static String shown(List<JsonNode> values) {
+        return print(values.stream().map(value -> value.isMissingNode() ? TextNode.valueOf("<no value>") : value).toList());
     }
 
     static String println(List<JsonNode> values) {
@@ -76,6 +82,8 @@ final class Printing {
             return new BigDecimal(value.doubleValue())
                     .setScale(precision < 0 ? 6 : precision, RoundingMode.HALF_EVEN)
                     .toPlainString();
+        } else if (precision >= 0 && !value.isTextual()) {
+            throw new Fault("a precision is supported only for strings, and for numbers under %f");
         } else if (verb.equals("x") && value.isIntegralNumber()) {
             return Long.toString(value.longValue(), 16);
         }
@@ -87,7 +95,7 @@ final class Printing {
             case "v" -> true;
             case "s" -> !value.isNumber() && !value.isBoolean();
             case "q", "x" -> value.isTextual();
-            case "d" -> value.isIntegralNumber() && precision < 0;
+            case "d" -> value.isIntegralNumber();
             case "t" -> value.isBoolean();
             case "f" -> false;
             default -> throw new Fault("the verbs are %v, %s, %q, %d, %x, %f and %t, with a width below 1000");

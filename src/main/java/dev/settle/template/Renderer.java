@@ -56,7 +56,7 @@ final class Renderer {
         } else if (node instanceof Node.Action action) {
             JsonNode value = value(action.pipeline(), dot);
             if (action.pipeline().slots().isEmpty()) {
-                Budget.append(out, value.isMissingNode() ? "<no value>" : Values.text(value));
+                Budget.append(out, Printing.shown(List.of(value)));
             }
         } else if (node instanceof Node.Branch branch) {
             JsonNode value = value(branch.test(), dot);

@@ -64,6 +64,8 @@ class TemplateTest {
             {{ eq .Absent nil }} {{ eq .Labels.nope "x" }} {{ len "é" }}              → true false 2
             {{ if eq (.Result.Status | executionstatustostring) "passed" }}y{{ end }} → y
             {{ slice .Name 1 3 }} {{ slice .Args 2 }}                → mo [c]
+            {{ urlquery .Labels.nope }} {{ or nil }}                 → %3Cno+value%3E <no value>
+            {{ 999999.5 }} {{ 1000000.0 }} {{ 0.0001 }} {{ 0.00001 }} → 999999.5 1e+06 0.0001 1e-05
             {{ print 1 2 "a" 3 }}                                    → 1 2a3
             {{ printf "%s|%5d|%-3v|%03d|%q|%.2f|%x|%%" "a" 4 1 -7 "b" 2.345 255 }} → a|    4|1  |-07|"b"|2.35|ff|%
             {{ html "<a&'>" }} {{ js "a'<" }} {{ urlquery "a b&*" }} → &lt;a&amp;&#39;&gt; a\\'\\u003C a+b%26%2A
