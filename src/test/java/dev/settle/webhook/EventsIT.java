@@ -136,7 +136,7 @@ class EventsIT {
         apply(Work.TEST).exits(0);
         cluster.script(pod -> true, Behaviour.succeed(""));
         Path limited = cluster.limitedUser(
-                List.of(TestCluster.rule(",batch,coordination.k8s.io,tests.testkube.io", "*", "*"), TestCluster.rule("executor.testkube.io", "executors", "*")),
+                List.of(TestCluster.rule(",batch,coordination.k8s.io,tests.testkube.io", "*", "*"), TestCluster.rule("executor.testkube.io", "executors,executors/status", "*")),
                 List.of());
         cli.with("KUBECONFIG", limited).run("executor", "run", "smoke").exits(0);
         assertThat(receiver.requests()).isEmpty();

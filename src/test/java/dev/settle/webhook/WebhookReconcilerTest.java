@@ -212,6 +212,13 @@ class WebhookReconcilerTest {
     }
 
     @Test
+    void onlyAControllerInAClusterRefusesLoopback() {
+        assertThat(new WebhookFeature().served(Map.of(), true)).isEqualTo(new WebhookFeature(AddressGuard.IN_CLUSTER));
+        assertThat(new WebhookFeature().served(Map.of(), false)).isEqualTo(new WebhookFeature(AddressGuard.LOCAL));
+        assertThat(new WebhookReconciler(AddressGuard.IN_CLUSTER).reconcile(hook, table.view).outcome().reason()).isEqualTo("Invalid");
+    }
+
+    @Test
     void aSpoiltConfigMapIsSetAside() {
         record(0, 1);
         KubeObject stored = table.view.list(Outbox.source(hook)).get(0);
