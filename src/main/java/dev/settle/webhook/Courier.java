@@ -1,8 +1,10 @@
 package dev.settle.webhook;
 
+import dev.settle.cluster.Api;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Effect;
+import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import dev.settle.webhook.http.Reply;
@@ -10,6 +12,7 @@ import dev.settle.webhook.outbox.Delivery;
 import dev.settle.webhook.outbox.Progress;
 import dev.settle.webhook.spec.Endpoint;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +24,16 @@ import java.util.Optional;
  * @param revision changes whenever the Webhook, or anything that it refers to, does
  */
 record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, String revision, View view) {
+    /** When this process first saw the backlog. The engine keeps the answer for as long as each pass asks. */
+    record Arrival() implements Query<Instant> {
+        @Override
+        public Instant ask(Api api) {
+            return api.now().truncatedTo(ChronoUnit.SECONDS);
+        }
+    }
+
     Step next() {
+        Instant news = news();
         Delivery first = waiting.get(0);
         if (first.state() == Progress.State.Waiting) {
             return working().doing(first.becoming(Progress.BEGUN));
@@ -39,7 +51,7 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
                             + "; the receiver answered HTTP 410, which means stop. Change the uri, or run: settle webhook replay "
                             + webhook.name() + " -n " + webhook.namespace());
         }
-        return setback.isEmpty() || view.hasPassed(Progress.due(setback.get(), newest()))
+        return setback.isEmpty() || view.hasPassed(Progress.due(setback.get(), news))
                 ? working().doing(new Change.Run(send))
                 : working();
     }
@@ -73,8 +85,10 @@ record Courier(KubeObject webhook, List<Delivery> waiting, Endpoint endpoint, St
                 : step;
     }
 
-    private Instant newest() {
-        return waiting.get(waiting.size() - 1).stored().created();
+    private Instant news() {
+        Instant arrival = view.ask(new Arrival());
+        Instant newest = waiting.get(waiting.size() - 1).stored().created();
+        return newest.isAfter(arrival) ? newest : arrival;
     }
 
     private Step working() {

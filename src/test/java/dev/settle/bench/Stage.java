@@ -5,10 +5,13 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.sandbox.LocalCluster;
 import dev.settle.sandbox.SandboxNodes;
+import dev.settle.testing.TestCluster;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,9 @@ import okhttp3.Response;
 final class Stage implements Closeable {
     private static final int THREADS = 16;
 
+    /** While a CRD is younger than this, the API server holds each create of its kind back for two seconds. */
+    private static final Duration NEW_CRD = Duration.ofSeconds(5);
+
     private final Benchmark benchmark;
     private final LocalCluster cluster;
     private final Thread onExit = new Thread(this::stop);
@@ -34,10 +40,12 @@ final class Stage implements Closeable {
         this.cluster = LocalCluster.start(Files.createTempDirectory("settle-bench-"), List.of(), System.getenv(), System.err::println);
         Runtime.getRuntime().addShutdownHook(onExit);
         cluster.simulation().runWorkloads(false);
-        cluster.addNodes(IntStream.range(0, nodes).mapToObj(i -> SandboxNodes.worker(node(i))).toList());
         Files.writeString(kubeconfig(), cluster.controlPlane().kubeconfig("default"));
         settle("controller", "install", "--crds-only").await();
+        Instant mature = Instant.now().plus(NEW_CRD);
+        cluster.addNodes(IntStream.range(0, nodes).mapToObj(i -> SandboxNodes.worker(node(i))).toList());
         cluster.simulation().close();
+        TestCluster.eventually().until(() -> Instant.now().isAfter(mature));
     }
 
     static String node(int index) {

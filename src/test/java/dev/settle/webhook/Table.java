@@ -11,7 +11,7 @@ import java.util.List;
 
 /** A table view that takes in the changes of one decision, so that the next can be asked for. */
 final class Table {
-    final TableView view = new TableView();
+    final TableView view = new TableView().answering(new Courier.Arrival(), TableView.START);
     private int version;
 
     void record(Transition... transitions) {

@@ -118,7 +118,7 @@ class WebhookReconcilerTest {
     }
 
     @Test
-    void aNewEventCutsBackOffShortButNotRetryAfter() {
+    void aNewEventOrProcessCutsBackOffShortButNotRetryAfter() {
         record(0, 1);
         for (int i = 0; i < 8; i++) {
             secondsUntilNextAttempt();
@@ -127,6 +127,10 @@ class WebhookReconcilerTest {
         table.view.at(table.view.now().plusSeconds(1));
         record(1, 2);
         assertThat(secondsUntilNextAttempt()).isEqualTo(4);
+        answer(500);
+        table.view.at(table.view.now().plusSeconds(10));
+        assertThat(sending()).isEmpty();
+        table.view.answering(new Courier.Arrival(), table.view.now());
         answer(429, Duration.ofMinutes(10));
         table.view.at(table.view.now().plusSeconds(1));
         record(2, 3);

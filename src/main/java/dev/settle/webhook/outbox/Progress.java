@@ -71,14 +71,13 @@ public record Progress(State state, int attempts, @Nullable Attempt last) {
     }
 
     /**
-     * When to try again. A newer event cuts a long back-off short, or else the short run that recorded it would end
-     * without one try.
+     * When to try again. News cuts a long back-off short, or else a short run would end without one try.
      *
-     * @param newest when the last event was recorded
+     * @param news when the last event was recorded, or this process took over
      */
-    public static Instant due(Attempt failed, Instant newest) {
+    public static Instant due(Attempt failed, Instant news) {
         Instant soon = failed.time().plus(PAUSE_WITH_NEWS);
-        Instant wanted = newest.isAfter(failed.time()) && soon.isBefore(failed.retryAt()) ? soon : failed.retryAt();
+        Instant wanted = news.isAfter(failed.time()) && soon.isBefore(failed.retryAt()) ? soon : failed.retryAt();
         return wanted.isBefore(failed.notBefore()) ? failed.notBefore() : wanted;
     }
 }
