@@ -13,6 +13,8 @@ import dev.settle.testing.Fault;
 import dev.settle.testing.FaultyProxy;
 import dev.settle.testing.TestCluster;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -112,6 +114,20 @@ class EventsIT {
 
     private void awaitWaiting(int count) {
         cluster.awaitObject(Hooks.ref(SYSTEM), webhook -> webhook.at("/status/waiting").asInt() == count);
+    }
+
+    @Test
+    void runsSideBySideShareOneOutbox() {
+        hooks.apply(cluster.namespace(), "events: [start-test, end-test]");
+        apply(Work.TEST).exits(0);
+        cluster.script(pod -> true, Behaviour.succeed(""));
+        Stream.generate(() -> cli.start("executor", "run", "smoke")).limit(3).toList().forEach(run -> run.await().exits(0));
+        cli.run("webhook", "replay", "hook").exits(0);
+
+        assertThat(receiver.accepted().stream().collect(Collectors.groupingBy(
+                        request -> request.json().path("resourceId"), Collectors.mapping(Receiver.Request::type, Collectors.toList()))))
+                .hasSize(3)
+                .allSatisfy((run, types) -> assertThat(types).containsExactly("start-test", "end-test"));
     }
 
     @Test
