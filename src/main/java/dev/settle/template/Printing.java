@@ -31,7 +31,9 @@ final class Printing {
 
     /** As an action prints them. */
     static String shown(List<JsonNode> values) {
-        return print(values.stream().map(value -> value.isMissingNode() ? TextNode.valueOf("<no value>") : value).toList());
+        return print(values.stream()
+                .map(value -> value.isMissingNode() ? TextNode.valueOf("<no value>") : value)
+                .toList());
     }
 
     static String println(List<JsonNode> values) {
@@ -83,7 +85,7 @@ final class Printing {
                     .setScale(precision < 0 ? 6 : precision, RoundingMode.HALF_EVEN)
                     .toPlainString();
         } else if (precision >= 0 && !value.isTextual()) {
-            throw new Fault("a precision is supported only for strings, and for numbers under %f");
+            throw new Fault("a precision is supported only for strings, and for numbers with the verb f");
         } else if (verb.equals("x") && value.isIntegralNumber()) {
             return Long.toString(value.longValue(), 16);
         }

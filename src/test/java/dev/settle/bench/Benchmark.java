@@ -33,10 +33,20 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "How often each side is run, in turn with the others.")
     int runs = 5;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
-    private enum Suite { shim, scale, queue, start, runs, operation }
+    private enum Suite {
+        shim,
+        scale,
+        queue,
+        start,
+        runs,
+        operation
+    }
 
     public static void main(String[] args) {
         if (new CommandLine(new Benchmark()).execute(args) != 0) {
@@ -50,8 +60,12 @@ public final class Benchmark implements Callable<Integer> {
             throw new IllegalArgumentException("--size must be at least 10, and --runs at least 1");
         }
         PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
-        out.printf("Medians of %d alternating runs; %d processors, %s on %s.%n%n",
-                runs, Runtime.getRuntime().availableProcessors(), System.getProperty("os.name"), System.getProperty("os.arch"));
+        out.printf(
+                "Medians of %d alternating runs; %d processors, %s on %s.%n%n",
+                runs,
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("os.name"),
+                System.getProperty("os.arch"));
         out.println(Row.HEADER);
         for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
             rows(suite).forEach(out::println);

@@ -46,7 +46,9 @@ final class Distance implements Closeable {
         try {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[64 * 1024];
-            for (int count = from.getInputStream().read(buffer); count >= 0; count = from.getInputStream().read(buffer)) {
+            for (int count = from.getInputStream().read(buffer);
+                    count >= 0;
+                    count = from.getInputStream().read(buffer)) {
                 byte[] bytes = Arrays.copyOf(buffer, count);
                 delay(later, () -> to.getOutputStream().write(bytes));
             }

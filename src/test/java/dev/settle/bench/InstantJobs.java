@@ -51,7 +51,12 @@ final class InstantJobs implements AutoCloseable {
         List<?> conditions = Stream.of("SuccessCriteriaMet", "Complete")
                 .map(type -> Map.of("type", type, "status", "True", "reason", "CompletionsReached"))
                 .toList();
-        api.patch(job, "status", Json.object("status", Json.object("startTime", now, "completionTime", now, "succeeded", 1, "conditions", conditions)));
+        api.patch(
+                job,
+                "status",
+                Json.object(
+                        "status", Json.object(
+                                "startTime", now, "completionTime", now, "succeeded", 1, "conditions", conditions)));
     }
 
     synchronized int count() {

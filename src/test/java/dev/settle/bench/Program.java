@@ -20,7 +20,9 @@ final class Program implements AutoCloseable {
     private double peak = Double.NaN;
 
     Program(List<String> command, Map<String, String> environment, Path log) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(log.toFile());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(log.toFile());
         builder.environment().putAll(environment);
         this.command = command;
         this.log = log;

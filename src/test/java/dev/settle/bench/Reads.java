@@ -44,34 +44,54 @@ record Reads(Benchmark benchmark) {
             stage.api().apply(KubeObject.of(Simulation.SERVICE_ACCOUNT.ref("default", "default")), false);
             Stage.inParallel(jobs, i -> addJob(stage.api(), i));
             List<Sample> medians = benchmark.alternate(
-                    () -> stage.kubectl("get", "nodes,pods,jobs," + QUEUE.resource(), "-A", "-o", "json").await(),
+                    () -> stage.kubectl("get", "nodes,pods,jobs," + QUEUE.resource(), "-A", "-o", "json")
+                            .await(),
                     () -> stage.counting(() -> stage.settle("queue", "sync").await()));
             String work = "`queue sync` into an empty store, " + count(PODS_IN_A_JOB * jobs) + " pods";
-            return List.of(Row.of(work, medians.get(1), "`kubectl get -o json`", medians.get(0), 0.2).under(300));
+            return List.of(Row.of(work, medians.get(1), "`kubectl get -o json`", medians.get(0), 0.2)
+                    .under(300));
         }
     }
 
     private static void addQueues(Api api) {
-        JsonNode anything = Json.object("openAPIV3Schema", Json.object("type", "object", "x-kubernetes-preserve-unknown-fields", true));
-        KubeObject crd = api.create(KubeObject.of(Kind.CRD.ref("", QUEUE.resource()), "spec", Json.object(
-                "group", QUEUE.group(), "scope", "Cluster",
-                "names", Map.of("kind", QUEUE.name(), "plural", QUEUE.plural()),
-                "versions", List.of(Json.object("name", QUEUE.version(), "served", true, "storage", true, "schema", anything)))));
+        JsonNode anything = Json.object(
+                "openAPIV3Schema", Json.object("type", "object", "x-kubernetes-preserve-unknown-fields", true));
+        KubeObject crd = api.create(KubeObject.of(
+                Kind.CRD.ref("", QUEUE.resource()),
+                "spec",
+                Json.object(
+                        "group", QUEUE.group(),
+                        "scope", "Cluster",
+                        "names", Map.of("kind", QUEUE.name(), "plural", QUEUE.plural()),
+                        "versions",
+                                List.of(Json.object(
+                                        "name", QUEUE.version(),
+                                        "served", true,
+                                        "storage", true,
+                                        "schema", anything)))));
         TestCluster.eventually().until(() -> api.get(crd.ref()).orElseThrow().is("Established"));
-        Stage.inParallel(QUEUES, i -> api.create(KubeObject.of(QUEUE.ref("", "team-" + i), "spec", Map.of("capability", Map.of("cpu", "2000")))));
+        Stage.inParallel(
+                QUEUES,
+                i -> api.create(KubeObject.of(
+                        QUEUE.ref("", "team-" + i), "spec", Map.of("capability", Map.of("cpu", "2000")))));
     }
 
     private void addJob(Api api, int index) {
         Map<String, String> queue = Map.of("scheduling.volcano.sh/queue-name", "team-" + index % QUEUES);
         JsonNode container = Json.object(
-                "name", "train", "image", "example.test/train:1",
-                "env", IntStream.range(0, 10).mapToObj(i -> Map.of("name", "OPTION_" + i, "value", "v".repeat(30))).toList(),
+                "name", "train",
+                "image", "example.test/train:1",
+                "env", IntStream.range(0, 10)
+                        .mapToObj(i -> Map.of("name", "OPTION_" + i, "value", "v".repeat(30)))
+                        .toList(),
                 "resources", Map.of("requests", Map.of("cpu", "500m", "memory", "1Gi")));
         ObjectNode pod = Json.object("restartPolicy", "Never", "containers", List.of(container));
         JsonNode spec = Json.object(
-                "parallelism", PODS_IN_A_JOB, "completions", PODS_IN_A_JOB,
+                "parallelism", PODS_IN_A_JOB,
+                "completions", PODS_IN_A_JOB,
                 "template", Json.object("metadata", Map.of("annotations", queue), "spec", pod));
-        KubeObject job = api.create(KubeObject.of(Kind.JOB.ref("default", "job-" + index), "spec", spec).withAnnotations(queue));
+        KubeObject job = api.create(KubeObject.of(Kind.JOB.ref("default", "job-" + index), "spec", spec)
+                .withAnnotations(queue));
         pod.put("nodeName", Stage.node(index % benchmark.size));
         for (int i = 0; i < PODS_IN_A_JOB; i++) {
             KubeObject created = api.create(KubeObject.of(Kind.POD.ref("default", job.name() + "-" + i), "spec", pod)

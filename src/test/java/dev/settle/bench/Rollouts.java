@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 
 /** One Shim on many nodes, whose Jobs end at once. */
@@ -41,7 +42,8 @@ record Rollouts(Benchmark benchmark) {
         Sample floor = medians.get(0);
         return List.of(
                 Row.of("Shim on " + count(nodes) + " nodes, `serve`", medians.get(1), "the floor", floor, 1.15),
-                Row.of("The same, one-shot", medians.get(2), "the floor", floor, 1.5).under(200),
+                Row.of("The same, one-shot", medians.get(2), "the floor", floor, 1.5)
+                        .under(200),
                 Row.of("The same, one-shot, 20 ms away", medians.get(3), "the floor", floor, 2));
     }
 
@@ -54,14 +56,17 @@ record Rollouts(Benchmark benchmark) {
                 () -> driven(5 * nodes, stage -> once(stage, TEN_AT_A_TIME)));
         String smaller = count(nodes) + " nodes";
         return List.of(
-                Row.linear("Shim on " + count(5 * nodes) + " nodes, one-shot", medians.get(1), smaller, medians.get(0)).under(260),
+                Row.linear("Shim on " + count(5 * nodes) + " nodes, one-shot", medians.get(1), smaller, medians.get(0))
+                        .under(260),
                 Row.linear("The same, `rolling` with `maxUpdate: 10`", medians.get(3), smaller, medians.get(2)));
     }
 
     private Sample checked(int nodes, Rollout rollout) throws IOException {
         try (Stage stage = new Stage(benchmark, nodes)) {
             Sample sample = rollout.on(stage);
-            Source provisioned = Source.of(Kind.NODE).labelled(Selector.of(Map.of(NAME, "provisioned"))).keeping(Fields.of());
+            Source provisioned = Source.of(Kind.NODE)
+                    .labelled(Selector.of(Map.of(NAME, "provisioned")))
+                    .keeping(Fields.of());
             Stage.expect("provisioned nodes", stage.api().list(provisioned).size(), nodes);
             return sample;
         }
@@ -82,9 +87,16 @@ record Rollouts(Benchmark benchmark) {
         long start = System.nanoTime();
         Stage.inParallel(nodes, i -> {
             String node = Stage.node(i);
-            JsonNode pod = Json.object("nodeName", node, "restartPolicy", "Never", "containers", List.of(Map.of("name", "agent", "image", "none")));
+            JsonNode pod = Json.object(
+                    "nodeName", node,
+                    "restartPolicy", "Never",
+                    "containers", List.of(Map.of("name", "agent", "image", "none")));
             label(api, node, "pending");
-            InstantJobs.complete(api, api.create(KubeObject.of(Kind.JOB.ref("default", node), "spec", Map.of("template", Map.of("spec", pod)))).ref());
+            InstantJobs.complete(
+                    api,
+                    api.create(KubeObject.of(
+                                    Kind.JOB.ref("default", node), "spec", Map.of("template", Map.of("spec", pod))))
+                            .ref());
             label(api, node, "provisioned");
         });
         return Sample.since(start);
@@ -96,7 +108,8 @@ record Rollouts(Benchmark benchmark) {
 
     private static Sample once(Stage stage, JsonNode strategy) throws IOException {
         String manifest = stage.manifest(List.of(shim(strategy)));
-        return stage.counting(() -> stage.settle("shim", "install", "--yes", "-f", manifest).await());
+        return stage.counting(
+                () -> stage.settle("shim", "install", "--yes", "-f", manifest).await());
     }
 
     private static Sample fromAfar(Stage stage) throws IOException {
@@ -110,14 +123,18 @@ record Rollouts(Benchmark benchmark) {
     private static Sample served(Stage stage) throws IOException {
         try (Program controller = stage.settle("controller", "serve", "--port", "0");
                 Caches caches = new Caches(stage.api(), true)) {
-            TestCluster.eventually().until(() -> stage.api().list(Source.of(Kind.LEASE).in("settle-system")), leases -> !leases.isEmpty());
+            TestCluster.eventually()
+                    .until(
+                            () -> stage.api().list(Source.of(Kind.LEASE).in("settle-system")),
+                            leases -> !leases.isEmpty());
             Source shims = Source.of(SHIM);
             CompletableFuture<Void> ready = new CompletableFuture<>();
-            caches.of(shims).subscribeFromStart(changed -> CompletableFuture.runAsync(() -> {
-                if (caches.of(shims).read(Slice.ALL).stream().anyMatch(shim -> shim.is("Ready"))) {
-                    ready.complete(null);
-                }
-            }));
+            caches.of(shims)
+                    .subscribeFromStart(changed -> ForkJoinPool.commonPool().execute(() -> {
+                        if (caches.of(shims).read(Slice.ALL).stream().anyMatch(shim -> shim.is("Ready"))) {
+                            ready.complete(null);
+                        }
+                    }));
             return stage.counting(() -> {
                 long start = System.nanoTime();
                 stage.api().create(shim(AT_ONCE));
@@ -128,11 +145,18 @@ record Rollouts(Benchmark benchmark) {
     }
 
     private static KubeObject shim(JsonNode strategy) {
-        Map<String, String> build = Map.of("os", "linux", "arch", "amd64", "location", "https://example.test/shim.tar.gz", "sha256", "0".repeat(64));
-        return KubeObject.of(SHIM.ref("", NAME), "spec", Json.object(
-                "nodeSelector", Map.of("kubernetes.io/os", "linux"),
-                "runtimeClass", Map.of("name", NAME, "handler", NAME),
-                "fetchStrategy", Map.of("platforms", List.of(build)),
-                "rolloutStrategy", strategy));
+        Map<String, String> build = Map.of(
+                "os", "linux",
+                "arch", "amd64",
+                "location", "https://example.test/shim.tar.gz",
+                "sha256", "0".repeat(64));
+        return KubeObject.of(
+                SHIM.ref("", NAME),
+                "spec",
+                Json.object(
+                        "nodeSelector", Map.of("kubernetes.io/os", "linux"),
+                        "runtimeClass", Map.of("name", NAME, "handler", NAME),
+                        "fetchStrategy", Map.of("platforms", List.of(build)),
+                        "rolloutStrategy", strategy));
     }
 }

@@ -39,7 +39,9 @@ record Sample(double seconds, double megabytes, double requests, double stepMill
 
     @Override
     public String toString() {
-        return part(seconds < 1 ? "%.3f s" : "%.2f s", seconds) + part(", %.0f MB", megabytes) + part(", %,.0f requests", requests)
+        return part(seconds < 1 ? "%.3f s" : "%.2f s", seconds)
+                + part(", %.0f MB", megabytes)
+                + part(", %,.0f requests", requests)
                 + part(", %.0f ms a step", stepMillis);
     }
 

@@ -37,13 +37,16 @@ final class Stage implements Closeable {
 
     Stage(Benchmark benchmark, int nodes) throws IOException {
         this.benchmark = benchmark;
-        this.cluster = LocalCluster.start(Files.createTempDirectory("settle-bench-"), List.of(), System.getenv(), System.err::println);
+        this.cluster = LocalCluster.start(
+                Files.createTempDirectory("settle-bench-"), List.of(), System.getenv(), System.err::println);
         Runtime.getRuntime().addShutdownHook(onExit);
         cluster.simulation().runWorkloads(false);
         Files.writeString(kubeconfig(), cluster.controlPlane().kubeconfig("default"));
         settle("controller", "install", "--crds-only").await();
         Instant mature = Instant.now().plus(NEW_CRD);
-        cluster.addNodes(IntStream.range(0, nodes).mapToObj(i -> SandboxNodes.worker(node(i))).toList());
+        cluster.addNodes(IntStream.range(0, nodes)
+                .mapToObj(i -> SandboxNodes.worker(node(i)))
+                .toList());
         cluster.simulation().close();
         TestCluster.eventually().until(() -> Instant.now().isAfter(mature));
     }
@@ -62,12 +65,16 @@ final class Stage implements Closeable {
 
     /** From now on, programs reach the API server through this port. */
     void routeThrough(int port) throws IOException {
-        Files.writeString(kubeconfig(), Files.readString(kubeconfig()).replace(":" + api().connection().server().port(), ":" + port));
+        Files.writeString(
+                kubeconfig(),
+                Files.readString(kubeconfig())
+                        .replace(":" + api().connection().server().port(), ":" + port));
     }
 
     String manifest(List<KubeObject> objects) throws IOException {
         String list = Json.text(Json.object("apiVersion", "v1", "kind", "List", "items", objects));
-        return Files.writeString(Files.createTempFile(cluster.folder(), "manifest", ".json"), list).toString();
+        return Files.writeString(Files.createTempFile(cluster.folder(), "manifest", ".json"), list)
+                .toString();
     }
 
     Program settle(String... args) throws IOException {
@@ -81,7 +88,10 @@ final class Stage implements Closeable {
     /** Programs share a home, as they would on a laptop, so kubectl has its cache; but each gets an empty store. */
     private Program start(String program, String... args) throws IOException {
         Map<String, String> environment = Map.of(
-                "KUBECONFIG", kubeconfig().toString(), "HOME", cluster.folder().toString(), "XDG_DATA_HOME", newFile("data").toString(), "SETTLE_AGENT_IMAGE", "example.test/settle:1");
+                "KUBECONFIG", kubeconfig().toString(),
+                "HOME", cluster.folder().toString(),
+                "XDG_DATA_HOME", newFile("data").toString(),
+                "SETTLE_AGENT_IMAGE", "example.test/settle:1");
         return new Program(Stream.concat(Stream.of(program), Stream.of(args)).toList(), environment, newFile("log"));
     }
 
@@ -96,9 +106,13 @@ final class Stage implements Closeable {
     }
 
     private double requests() throws IOException {
-        Request request = new Request.Builder().url(api().connection().server().resolve("/metrics")).build();
+        Request request = new Request.Builder()
+                .url(api().connection().server().resolve("/metrics"))
+                .build();
         try (Response response = api().connection().http().newCall(request).execute()) {
-            return response.body().string().lines()
+            return response.body()
+                    .string()
+                    .lines()
                     .filter(line -> line.startsWith("apiserver_request_total{"))
                     .filter(line -> !(line.contains("resource=\"jobs\"") && line.contains("subresource=\"status\"")))
                     .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))

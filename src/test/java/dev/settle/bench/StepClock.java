@@ -23,7 +23,8 @@ final class StepClock implements AutoCloseable {
     StepClock(Api api, Kind task) {
         Source tasks = Source.of(task).keeping(Fields.of("status.startTime", "status.completionTime"));
         watch = api.watch(tasks, api.list(tasks, none -> {}));
-        var unused = CompletableFuture.runAsync(() -> watch.run((type, object) -> seen(object)), work -> new Thread(work, "steps").start());
+        var unused = CompletableFuture.runAsync(
+                () -> watch.run((type, object) -> seen(object)), work -> new Thread(work, "steps").start());
     }
 
     private synchronized void seen(KubeObject task) {

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Manifests;
-import java.nio.file.Path;
 import dev.settle.sandbox.sim.Behaviour;
 import dev.settle.testing.Cli;
 import dev.settle.testing.Fault;
 import dev.settle.testing.FaultyProxy;
 import dev.settle.testing.TestCluster;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,8 +21,9 @@ import org.junit.jupiter.api.Test;
 /** Real work, from its start to the receiver. */
 class EventsIT {
     private static final String SYSTEM = TestCluster.SYSTEM_NAMESPACE;
-    private static final String OF_ALL_WORK = "events: [start-shim, end-shim-success, end-shim-failed, start-operation, end-operation-success,"
-            + " start-benchmark, end-benchmark-failed, start-test, end-test-failed]";
+    private static final String OF_ALL_WORK =
+            "events: [start-shim, end-shim-success, end-shim-failed, start-operation, end-operation-success,"
+                    + " start-benchmark, end-benchmark-failed, start-test, end-test-failed]";
 
     private final TestCluster cluster = TestCluster.fresh();
     private final Receiver receiver = new Receiver();
@@ -52,10 +53,19 @@ class EventsIT {
         apply(Work.TEST + "---\n" + Work.RUN).exits(1);
         apply(Work.OPERATION).exits(0);
 
-        assertThat(types()).containsExactly(
-                "start-shim", "end-shim-failed", "start-operation", "end-operation-success", "start-benchmark",
-                "end-benchmark-failed", "start-test", "end-test-failed");
-        assertThat(receiver.accepted().get(1).json().at("/work/summary").asText()).startsWith("Shim spin failed: ").contains("no room");
+        assertThat(types())
+                .containsExactly(
+                        "start-shim",
+                        "end-shim-failed",
+                        "start-operation",
+                        "end-operation-success",
+                        "start-benchmark",
+                        "end-benchmark-failed",
+                        "start-test",
+                        "end-test-failed");
+        assertThat(receiver.accepted().get(1).json().at("/work/summary").asText())
+                .startsWith("Shim spin failed: ")
+                .contains("no room");
     }
 
     @Test
@@ -73,7 +83,9 @@ class EventsIT {
             cluster.script(pod -> true, exit == 0 ? Behaviour.succeed("") : Behaviour.fail(1, ""));
             cli.run("executor", "run", "smoke").exits(exit);
         }
-        assertThat(receiver.requests()).map(Receiver.Request::target).containsExactly("/hook?alias=smoke&do=open", "/hook?alias=smoke&do=close");
+        assertThat(receiver.requests())
+                .map(Receiver.Request::target)
+                .containsExactly("/hook?alias=smoke&do=open", "/hook?alias=smoke&do=close");
     }
 
     @Test
@@ -83,7 +95,8 @@ class EventsIT {
         Behaviour.Hold running = Behaviour.hold();
         cluster.script(pod -> true, running);
         try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
-            Cli.Running first = proxy.cli(cluster).with("SETTLE_LEASE_SECONDS", 2).start("controller", "serve", "--port", "0");
+            Cli.Running first =
+                    proxy.cli(cluster).with("SETTLE_LEASE_SECONDS", 2).start("controller", "serve", "--port", "0");
             apply(Work.TEST).exits(0);
             create(Work.OPERATION, dev.settle.operation.model.Kinds.OPERATION);
             awaitWaiting(2);
@@ -103,17 +116,25 @@ class EventsIT {
         } finally {
             assertThat(second.interrupt().err()).doesNotContain(Hooks.TOKEN);
         }
-        assertThat(types()).containsExactly("start-operation", "end-operation-success", "start-test", "end-test-failed");
-        assertThat(receiver.accepted().get(3).json().at("/testExecution/executionResult/errorMessage").asText()).contains("OOMKilled");
+        assertThat(types())
+                .containsExactly("start-operation", "end-operation-success", "start-test", "end-test-failed");
+        assertThat(receiver.accepted()
+                        .get(3)
+                        .json()
+                        .at("/testExecution/executionResult/errorMessage")
+                        .asText())
+                .contains("OOMKilled");
     }
 
     private void create(String manifest, Kind kind) {
-        KubeObject object = new KubeObject(kind, (ObjectNode) Manifests.parse(manifest, "work").get(0).json());
+        KubeObject object = new KubeObject(
+                kind, (ObjectNode) Manifests.parse(manifest, "work").get(0).json());
         cluster.api().create(kind.namespaced() ? object.withMetadata("namespace", cluster.namespace()) : object);
     }
 
     private void awaitWaiting(int count) {
-        cluster.awaitObject(Hooks.ref(SYSTEM), webhook -> webhook.at("/status/waiting").asInt() == count);
+        cluster.awaitObject(
+                Hooks.ref(SYSTEM), webhook -> webhook.at("/status/waiting").asInt() == count);
     }
 
     @Test
@@ -121,11 +142,16 @@ class EventsIT {
         hooks.apply(cluster.namespace(), "events: [start-test, end-test]");
         apply(Work.TEST).exits(0);
         cluster.script(pod -> true, Behaviour.succeed(""));
-        Stream.generate(() -> cli.start("executor", "run", "smoke")).limit(3).toList().forEach(run -> run.await().exits(0));
+        Stream.generate(() -> cli.start("executor", "run", "smoke"))
+                .limit(3)
+                .toList()
+                .forEach(run -> run.await().exits(0));
         cli.run("webhook", "replay", "hook").exits(0);
 
-        assertThat(receiver.accepted().stream().collect(Collectors.groupingBy(
-                        request -> request.json().path("resourceId"), Collectors.mapping(Receiver.Request::type, Collectors.toList()))))
+        assertThat(receiver.accepted().stream()
+                        .collect(Collectors.groupingBy(
+                                request -> request.json().path("resourceId"),
+                                Collectors.mapping(Receiver.Request::type, Collectors.toList()))))
                 .hasSize(3)
                 .allSatisfy((run, types) -> assertThat(types).containsExactly("start-test", "end-test"));
     }
@@ -134,7 +160,8 @@ class EventsIT {
     void aReceiverThatRefusesChangesNoExitCode() {
         hooks.apply(SYSTEM, OF_ALL_WORK);
         receiver.answer(410);
-        assertThat(apply(Work.OPERATION).exits(0).err()).contains("webhook/hook: 2 events are waiting, first start-operation for operation/nothing");
+        assertThat(apply(Work.OPERATION).exits(0).err())
+                .contains("webhook/hook: 2 events are waiting, first start-operation for operation/nothing");
     }
 
     @Test
@@ -142,7 +169,9 @@ class EventsIT {
         cli.run("controller", "install", "--crds-only").exits(0);
         try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
             proxy.cli(cluster).reading(Work.OPERATION).run("apply", "-f", "-").exits(0);
-            assertThat(proxy.requests()).filteredOn(request -> request.path().contains("webhook")).hasSizeBetween(1, 2);
+            assertThat(proxy.requests())
+                    .filteredOn(request -> request.path().contains("webhook"))
+                    .hasSizeBetween(1, 2);
         }
     }
 
@@ -152,7 +181,9 @@ class EventsIT {
         apply(Work.TEST).exits(0);
         cluster.script(pod -> true, Behaviour.succeed(""));
         Path limited = cluster.limitedUser(
-                List.of(TestCluster.rule(",batch,coordination.k8s.io,tests.testkube.io", "*", "*"), TestCluster.rule("executor.testkube.io", "executors,executors/status", "*")),
+                List.of(
+                        TestCluster.rule(",batch,coordination.k8s.io,tests.testkube.io", "*", "*"),
+                        TestCluster.rule("executor.testkube.io", "executors,executors/status", "*")),
                 List.of());
         cli.with("KUBECONFIG", limited).run("executor", "run", "smoke").exits(0);
         assertThat(receiver.requests()).isEmpty();

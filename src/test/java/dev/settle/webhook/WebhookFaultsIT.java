@@ -26,7 +26,9 @@ class WebhookFaultsIT {
         @Override
         public List<Object> prepare(TestCluster cluster) throws IOException {
             Hooks hooks = new Hooks(cluster, receiver);
-            String setting = hooks.manifest(cluster.namespace(), "events: [start-test, end-test-failed, become-test-down]") + "---\n" + Work.TEST;
+            String setting =
+                    hooks.manifest(cluster.namespace(), "events: [start-test, end-test-failed, become-test-down]")
+                            + "---\n" + Work.TEST;
             hooks.cli().reading(setting).run("apply", "-f", "-").exits(0);
             cluster.script(pod -> true, Behaviour.fail(1, "wrong"));
             return List.of("apply", "-f", Files.writeString(folder.resolve("run.yaml"), Work.RUN));
@@ -43,8 +45,12 @@ class WebhookFaultsIT {
                     got.add(request);
                 }
             }
-            assertThat(got).map(Receiver.Request::type).containsExactly("start-test", "end-test-failed", "become-test-down");
-            return cluster.get(Hooks.ref(cluster.namespace())).at("/status/delivered").asInt();
+            assertThat(got)
+                    .map(Receiver.Request::type)
+                    .containsExactly("start-test", "end-test-failed", "become-test-down");
+            return cluster.get(Hooks.ref(cluster.namespace()))
+                    .at("/status/delivered")
+                    .asInt();
         }
     }
 

@@ -219,7 +219,11 @@ class WebhookReconcilerTest {
     void onlyAControllerInAClusterRefusesLoopback() {
         assertThat(new WebhookFeature().served(Map.of(), true)).isEqualTo(new WebhookFeature(AddressGuard.IN_CLUSTER));
         assertThat(new WebhookFeature().served(Map.of(), false)).isEqualTo(new WebhookFeature(AddressGuard.LOCAL));
-        assertThat(new WebhookReconciler(AddressGuard.IN_CLUSTER).reconcile(hook, table.view).outcome().reason()).isEqualTo("Invalid");
+        assertThat(new WebhookReconciler(AddressGuard.IN_CLUSTER)
+                        .reconcile(hook, table.view)
+                        .outcome()
+                        .reason())
+                .isEqualTo("Invalid");
     }
 
     @Test
