@@ -31,6 +31,9 @@ final class Driving {
     private final Instant deadline;
     private @Nullable Rights rights;
     boolean cancelOnStop;
+    /** False for a command that starts new work each time, and says itself how to carry on. */
+    boolean resumesWhenRepeated = true;
+
     boolean bars = true;
 
     Driving(Session session, RunOptions options) {
@@ -68,7 +71,8 @@ final class Driving {
             return new Result(Exit.UNFINISHED, cancel(objects, reports, stop));
         }
         Result result = explained(Result.of(reports));
-        terminal.say(stop + "; the work so far is kept. Run the same command again to carry on");
+        terminal.say(stop + "; the work so far is kept"
+                + (resumesWhenRepeated ? ". Run the same command again to carry on" : ""));
         return ending.cause() == Ending.Cause.INTERRUPTED ? new Result(Exit.UNFINISHED, reports) : result;
     }
 

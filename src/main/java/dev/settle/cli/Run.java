@@ -50,6 +50,7 @@ public final class Run {
     /** An interrupt or a timeout sets {@link Requests#CANCEL} on the unfinished runs, and waits for them to stop. */
     public Run cancellingOnStop(boolean cancel) {
         driving.cancelOnStop = cancel;
+        driving.resumesWhenRepeated = false;
         return this;
     }
 
