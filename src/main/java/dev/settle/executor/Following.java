@@ -22,6 +22,9 @@ record Following(KubeObject run, RunStatus.Terms terms, View view) {
     /** Jobs and pods come through different watches, and the log is the pod's. */
     private static final Duration POD_LAG = Duration.ofSeconds(3);
 
+    /** A kubelet that restarts must not cost a runner its verdict. */
+    private static final Duration LOG_PATIENCE = Duration.ofMinutes(1);
+
     Step step(Optional<KubeObject> found) {
         RunStatus stored = run.status(RunStatus.class);
         Finishing finishing = new Finishing(run, view);
@@ -45,7 +48,11 @@ record Following(KubeObject run, RunStatus.Terms terms, View view) {
                     judge.cut(Verdict.of(Standing.ABORTED, "SpecChanged", "its spec changed while it ran")),
                     Optional.empty());
         } else if (state instanceof JobState.Failed || (state instanceof JobState.Succeeded && hasSeenPod(job))) {
-            return finishing.with(status, judge.verdict(state), judge.endTime());
+            Verdict verdict = judge.verdict(state);
+            Instant giveUp = judge.endTime().orElse(job.created()).plus(LOG_PATIENCE);
+            return verdict.reason().equals(Judge.LOG_UNAVAILABLE) && !view.hasPassed(giveUp)
+                    ? Step.working(verdict.reason(), verdict.error())
+                    : finishing.with(status, verdict, judge.endTime());
         }
         Optional<Verdict> cancelled = Finishing.cancellation(run);
         if (cancelled.isPresent() && !(state instanceof JobState.Succeeded)) {

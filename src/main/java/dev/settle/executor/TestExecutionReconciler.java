@@ -43,7 +43,8 @@ public final class TestExecutionReconciler implements Reconciler {
     @Override
     public Step reconcile(KubeObject run, View view) {
         if (run.terminating()) {
-            return Step.working("Deleting", "its Job goes with it");
+            // Any other outcome would be announced as a start or an end.
+            return Step.blocked("Deleting", "waiting for its finalizers: " + String.join(", ", run.finalizers()));
         }
         RunStatus status = run.status(RunStatus.class);
         Execution execution = status.execution();

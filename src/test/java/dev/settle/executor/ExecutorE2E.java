@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import okhttp3.Credentials;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,11 +28,13 @@ class ExecutorE2E {
                 FileServer server = new FileServer(real.host());
                 GitServer repository = new GitServer(folder)) {
             repository.commit("e2e/run.sh", "touch report && echo from git as $(id -u)");
+            repository.require(Credentials.basic("git", "hunter2"));
             String namespace = real.newNamespace();
             String lines = IntStream.rangeClosed(1, 3000)
                     .mapToObj(i -> "echo 'line " + i + " of a test that is too long to be an argument'\n")
                     .collect(Collectors.joining());
             String more = scenario.webhook()
+                    + "---\n{apiVersion: v1, kind: Secret, metadata: {name: git}, stringData: {token: hunter2}}\n"
                     + Scenario.test("long", Json.object("content", Json.object("type", "string", "data", lines)))
                     + Scenario.test(
                             "url",
@@ -39,7 +42,7 @@ class ExecutorE2E {
                                     .formatted(server.serve(
                                             "/test.sh", "echo from a URL".getBytes(StandardCharsets.UTF_8))))
                     + Scenario.test("git", """
-                            content: {type: git, repository: {uri: '%s', workingDir: e2e}}
+                            content: {type: git, repository: {uri: '%s', workingDir: e2e, tokenSecret: {name: git, key: token}}}
                             executionRequest:
                               command: [sh, run.sh]
                               jobTemplate: 'spec: {template: {spec: {securityContext: {runAsUser: 1000}}}}'

@@ -29,8 +29,13 @@ class ExecutorFaultsIT {
         return FaultHarness.check(1, () -> new FaultHarness.Scenario() {
             @Override
             public List<Object> prepare(TestCluster cluster) {
-                Cli.in(cluster.environment()).reading(TEST).run("apply", "-f", Scenario.EXECUTOR, "-f", "-").exits(0);
-                cluster.script((pod, container) -> container.equals("proxy") ? Behaviour.hold() : Behaviour.fail(3, "").logging("key hunter2\n"));
+                Cli.in(cluster.environment())
+                        .reading(TEST)
+                        .run("apply", "-f", Scenario.EXECUTOR, "-f", "-")
+                        .exits(0);
+                cluster.script((pod, container) -> container.equals("proxy")
+                        ? Behaviour.hold()
+                        : Behaviour.fail(3, "").logging("key hunter2\n"));
                 return List.of("executor", "run", "smoke", "--run-id", "a");
             }
 
@@ -38,9 +43,15 @@ class ExecutorFaultsIT {
             public Object endState(TestCluster cluster) {
                 KubeObject run = cluster.get(Kinds.RUN.ref(cluster.namespace(), "smoke-a"));
                 assertThat(History.executionOf(run).output()).isEqualTo("key ***");
-                assertThat(cluster.api().list(Source.of(Kind.JOB).in(cluster.namespace()))).isEmpty();
-                assertThat(cluster.get(Kinds.TEST.ref(cluster.namespace(), "smoke")).text("/status/latestExecution/status")).isEqualTo("failed");
-                return List.of(History.executionOf(run).number(), Scenario.verdict(run.at("/status")), run.text("/status/previousStatus"));
+                assertThat(cluster.api().list(Source.of(Kind.JOB).in(cluster.namespace())))
+                        .isEmpty();
+                assertThat(cluster.get(Kinds.TEST.ref(cluster.namespace(), "smoke"))
+                                .text("/status/latestExecution/status"))
+                        .isEqualTo("failed");
+                return List.of(
+                        History.executionOf(run).number(),
+                        Scenario.verdict(run.at("/status")),
+                        run.text("/status/previousStatus"));
             }
         });
     }

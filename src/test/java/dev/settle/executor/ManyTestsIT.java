@@ -32,13 +32,21 @@ class ManyTestsIT {
                 .collect(Collectors.joining());
 
         try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
-            Cli.Ran ran = proxy.cli(cluster).reading(tests).run("executor", "run", "-f", Scenario.EXECUTOR, "-f", "-").exits(0);
+            Cli.Ran ran = proxy.cli(cluster)
+                    .reading(tests)
+                    .run("executor", "run", "-f", Scenario.EXECUTOR, "-f", "-")
+                    .exits(0);
 
-            assertThat(ran.out().lines().filter(line -> line.endsWith(" | ok"))).hasSize(TESTS).doesNotHaveDuplicates();
-            List<FaultyProxy.Seen> work = proxy.requests().stream().filter(request -> !request.isLease()).toList();
+            assertThat(ran.out().lines().filter(line -> line.endsWith(" | ok")))
+                    .hasSize(TESTS)
+                    .doesNotHaveDuplicates();
+            List<FaultyProxy.Seen> work = proxy.requests().stream()
+                    .filter(request -> !request.isLease())
+                    .toList();
             assertThat(work).hasSizeLessThan(20 * TESTS + 60);
             assertThat(work)
-                    .filteredOn(request -> !request.isWrite() && request.path().matches(".*/(pods|jobs|tests|executors|testexecutions)(\\?.*)?"))
+                    .filteredOn(request -> !request.isWrite()
+                            && request.path().matches(".*/(pods|jobs|tests|executors|testexecutions)(\\?.*)?"))
                     .hasSizeBetween(1, 20);
         }
     }
@@ -48,7 +56,10 @@ class ManyTestsIT {
         cli.run("apply", "-f", Scenario.EXAMPLES).exits(0);
         cluster.script(pod -> true, Behaviour.succeed(""));
         List<KubeObject> runs = IntStream.range(0, 5)
-                .mapToObj(i -> KubeObject.of(Kinds.RUN.ref(cluster.namespace(), "run-" + i), "spec", Json.object("test", Json.object("name", "smoke"))))
+                .mapToObj(i -> KubeObject.of(
+                        Kinds.RUN.ref(cluster.namespace(), "run-" + i),
+                        "spec",
+                        Json.object("test", Json.object("name", "smoke"))))
                 .map(cluster.api()::create)
                 .toList();
 
@@ -59,8 +70,11 @@ class ManyTestsIT {
             controller.interrupt();
         }
 
-        assertThat(cluster.api().list(Source.of(Kinds.RUN))).map(run -> History.executionOf(run).number()).doesNotHaveDuplicates();
-        assertThat(cluster.get(Kinds.TEST.ref(cluster.namespace(), "smoke")).text("/status/latestExecution/status")).isEqualTo("passed");
+        assertThat(cluster.api().list(Source.of(Kinds.RUN)))
+                .map(run -> History.executionOf(run).number())
+                .doesNotHaveDuplicates();
+        assertThat(cluster.get(Kinds.TEST.ref(cluster.namespace(), "smoke")).text("/status/latestExecution/status"))
+                .isEqualTo("passed");
         assertThat(cluster.jobsCreated()).hasSize(5);
     }
 }

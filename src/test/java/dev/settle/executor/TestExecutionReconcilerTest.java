@@ -168,6 +168,15 @@ class TestExecutionReconcilerTest {
     }
 
     @Test
+    void aRunThatIsBeingDeletedNeitherStartsNorEnds() {
+        Stage stage = new Stage(CONTAINER, "{}");
+        stage.run = stage.run.withMetadata("deletionTimestamp", START);
+
+        assertThat(stage.pass().outcome()).isInstanceOf(Outcome.Blocked.class);
+        assertThat(stage.pass().changes()).isEmpty();
+    }
+
+    @Test
     void aRunThatTestkubeMadeIsNotMadeAgain() {
         Stage stage = new Stage(CONTAINER, "{}");
         KubeObject run = stage.run;

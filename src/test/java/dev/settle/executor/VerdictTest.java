@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.settle.cluster.Json;
 import dev.settle.executor.verdict.Judge;
 import dev.settle.executor.verdict.Mask;
+import dev.settle.executor.verdict.TestLog;
 import dev.settle.executor.verdict.Transcript;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
+import dev.settle.testing.TableView;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +110,18 @@ class VerdictTest {
                 {status: failed, errorMessage: 2 of 9, output: "plain text\\nworking", outputType: text/plain, steps: [{name: login}]}
                 """));
         assertThat(stage.status().execution().duration()).isEqualTo("1m2s");
+    }
+
+    @Test
+    void aRunnersLogIsWaitedForAndNeverGuessedAt() {
+        Stage stage = Stage.running(RUNNER, NEGATIVE);
+        TestLog log =
+                new TestLog(stage.exits(0, "").ref(), stage.id, stage.status().terms());
+        stage.view.answering(log, Transcript.unreadable(Mask.NONE, "the kubelet is away"));
+
+        assertThat(stage.verdict()).isEqualTo("running null");
+        stage.view.at(TableView.START.plusSeconds(122));
+        assertThat(stage.verdict()).isEqualTo("failed LogUnavailable");
     }
 
     @Test

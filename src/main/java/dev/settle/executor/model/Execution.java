@@ -3,7 +3,6 @@ package dev.settle.executor.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -40,12 +39,13 @@ public record Execution(ObjectNode json) {
 
     /** @param result Testkube's ExecutionResult */
     public Execution ended(ObjectNode result, Instant end) {
-        Duration taken = Duration.between(start().filter(end::isAfter).orElse(end), end);
+        // Kubernetes keeps times to the second.
+        long seconds = Math.max(0, Duration.between(start().orElse(end), end).toSeconds());
         return with(Json.object(
                 "executionResult", withoutEmpty(result),
                 "endTime", end,
-                "duration", asGoPrints(taken),
-                "durationMs", Math.min(taken.toMillis(), Integer.MAX_VALUE)));
+                "duration", asGoPrints(seconds),
+                "durationMs", Math.min(seconds * 1000, Integer.MAX_VALUE)));
     }
 
     /** Without the fields that are too large for a status or an event. */
@@ -72,12 +72,9 @@ public record Execution(ObjectNode json) {
         return value.isContainerNode() ? value.isEmpty() : value.asText("").isEmpty();
     }
 
-    private static String asGoPrints(Duration taken) {
-        String seconds = BigDecimal.valueOf(taken.toMillis() % 60_000, 3)
-                        .stripTrailingZeros()
-                        .toPlainString() + "s";
-        String minutes = taken.toMinutes() > 0 ? taken.toMinutesPart() + "m" : "";
-        return (taken.toHours() > 0 ? taken.toHours() + "h" : "") + minutes + seconds;
+    private static String asGoPrints(long seconds) {
+        return (seconds >= 3600 ? seconds / 3600 + "h" : "") + (seconds >= 60 ? seconds / 60 % 60 + "m" : "")
+                + seconds % 60 + "s";
     }
 
     public String id() {

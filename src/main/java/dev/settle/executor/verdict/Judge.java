@@ -22,6 +22,9 @@ public final class Judge {
     /** The sandbox puts this on a pod whose containers it did not run. */
     public static final String SIMULATED = "settle.dev/simulated";
 
+    /** The reason of a verdict that a later look may improve on. */
+    public static final String LOG_UNAVAILABLE = "LogUnavailable";
+
     /** The shell's codes for a command that could not be run, and for one that was killed. */
     private static final Set<Integer> NOT_THE_TEST = Set.of(126, 127, 137, 143);
 
@@ -141,10 +144,12 @@ public final class Judge {
                                     "the runner reported the status \"" + status + "\"",
                                     "the runner reported no pass"));
         }
-        String why = log.trouble().isEmpty()
-                ? "the runner printed no result; if the image is not a Testkube runner, set executor_type: container"
-                : "the verdict is in the runner's log, which cannot be read: " + log.trouble();
-        return Verdict.failed("NoResult", why);
+        return log.trouble().isEmpty()
+                ? Verdict.failed(
+                        "NoResult",
+                        "the runner printed no result; if the image is not a Testkube runner, set executor_type: container")
+                : Verdict.failed(
+                        LOG_UNAVAILABLE, "the verdict is in the runner's log, which cannot be read: " + log.trouble());
     }
 
     private Verdict testPassed() {

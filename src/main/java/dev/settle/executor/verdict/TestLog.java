@@ -9,8 +9,10 @@ import dev.settle.reconcile.Query;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads the log of a test's container once it has ended. */
 public record TestLog(Ref pod, String container, Terms terms) implements Query<Transcript> {
@@ -18,6 +20,11 @@ public record TestLog(Ref pod, String container, Terms terms) implements Query<T
     private static final long READ_LIMIT = 32L << 20;
 
     private static final int TAIL_LINES = 1000;
+
+    @Override
+    public Optional<Duration> lifetime() {
+        return Optional.of(Duration.ofSeconds(5));
+    }
 
     @Override
     public Transcript ask(Api api) {
