@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * @param request what these runs do differently from their Tests
  */
 public record Choice(Shelf shelf, String namespace, List<String> names, Optional<Selector> selector, JsonNode request) {
-    /** @param job as it will be created, but for its id and its agent's image */
+    /** @param job as it will be created, but for what names the run */
     public record Prepared(KubeObject run, KubeObject job) {}
 
     /** @param origin the Test or the TestExecution that asks for the run */
@@ -41,7 +41,8 @@ public record Choice(Shelf shelf, String namespace, List<String> names, Optional
      * @param placeOf says where an object was written, for messages
      * @throws BadInputException with a line for each test that cannot run, or if there is none
      */
-    public List<Prepared> prepare(String runId, Function<KubeObject, Optional<String>> placeOf) {
+    public List<Prepared> prepare(
+            String runId, Optional<String> agentImage, Function<KubeObject, Optional<String>> placeOf) {
         List<Prepared> prepared = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Wanted wanted : wanted()) {
@@ -53,7 +54,10 @@ public record Choice(Shelf shelf, String namespace, List<String> names, Optional
                 CannotRun.unlessSound("the run", Checks.of(run.spec(RunSpec.class), run.namespace()));
                 prepared.add(new Prepared(
                         run,
-                        TestJob.of(Runs.recipe(run, catalog), Identity.sample(run.namespace()), TestJob.NO_AGENT)
+                        TestJob.of(
+                                        Runs.recipe(run, catalog),
+                                        Identity.sample(run.namespace()),
+                                        agentImage.orElse(TestJob.NO_AGENT))
                                 .job()));
             } catch (CannotRun e) {
                 String about = e.getMessage().startsWith(origin + ":") ? "" : origin + ": ";

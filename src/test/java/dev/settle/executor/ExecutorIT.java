@@ -53,6 +53,21 @@ class ExecutorIT {
     }
 
     @Test
+    void aRunnersStepsGoIntoTheReport(@TempDir Path folder) throws IOException {
+        JsonNode result =
+                Samples.yaml("{type: result, result: {status: failed, steps: [{name: login, status: failed}]}}");
+        cluster.script(pod -> true, Behaviour.succeed("").logging(result + "\n"));
+        String runner = Scenario.document(
+                "executor.testkube.io/v1", "Executor", "runner", Samples.yaml("{image: i, types: [shell/script]}"));
+
+        cli.reading(runner + SECRET_TEST)
+                .run("executor", "run", "-f", "-", "--junit", folder.resolve("out"))
+                .exits(1);
+
+        assertThat(folder.resolve("out")).content().containsPattern("smoke\" name=\"login\">\\s*<failure");
+    }
+
+    @Test
     void showsTheLogWhileTheTestRunsAndExitsWithItsVerdict() {
         Behaviour.Hold hold = Behaviour.hold().logging("\u001b[32mkey is hunter2\u001b[0m\u0007\n");
         cluster.script(pod -> true, hold);

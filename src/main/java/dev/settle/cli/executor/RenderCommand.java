@@ -3,18 +3,16 @@ package dev.settle.cli.executor;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Features;
+import dev.settle.cli.ManifestOutput;
 import dev.settle.cli.ManifestSet;
 import dev.settle.cli.Session;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.Choice;
 import dev.settle.executor.Shelf;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "render",
@@ -27,17 +25,8 @@ final class RenderCommand extends ClusterCommand {
     @Mixin
     private final RequestOptions request = new RequestOptions();
 
-    @Option(
-            names = {"-o", "--output"},
-            order = 800,
-            paramLabel = "FORMAT",
-            description = "yaml (default), or json for a List.")
-    private Format format = Format.YAML;
-
-    private enum Format {
-        YAML,
-        JSON
-    }
+    @Mixin
+    private final ManifestOutput output = new ManifestOutput();
 
     @Override
     protected Exit run(Session session) {
@@ -54,17 +43,13 @@ final class RenderCommand extends ClusterCommand {
                 : session.made(List.of());
         TestFiles files = new TestFiles(manifests, namespace);
         Shelf shelf = new Shelf(files.all(), offline ? Optional.empty() : Optional.of(session.api()));
-        List<KubeObject> jobs =
-                tests.choice(shelf, namespace, request.request()).prepare("sample", files::placeOf).stream()
-                        .map(Choice.Prepared::job)
-                        .toList();
-        terminal()
-                .out()
-                .print(
-                        format == Format.JSON
-                                ? Json.pretty(Json.object("apiVersion", "v1", "kind", "List", "items", jobs))
-                                : jobs.stream().map(Json::yaml).collect(Collectors.joining("---\n")));
-        terminal().out().flush();
+        List<KubeObject> jobs = tests
+                .choice(shelf, namespace, request.request())
+                .prepare("sample", session.namedAgentImage(), files::placeOf)
+                .stream()
+                .map(Choice.Prepared::job)
+                .toList();
+        output.print(terminal(), jobs);
         return Exit.SETTLED;
     }
 }

@@ -101,7 +101,10 @@ final class RunCommand extends ClusterCommand {
         Shelf shelf = new Shelf(files.all(), Optional.of(session.api()));
         String id = runId == null ? UUID.randomUUID().toString().substring(0, 8) : runId;
         List<KubeObject> runs = Runs.inLanes(
-                tests.choice(shelf, session.namespace(), request.request()).prepare(id, files::placeOf).stream()
+                tests
+                        .choice(shelf, session.namespace(), request.request())
+                        .prepare(id, session.namedAgentImage(), files::placeOf)
+                        .stream()
                         .map(Choice.Prepared::run)
                         .toList(),
                 parallel);
@@ -133,6 +136,7 @@ final class RunCommand extends ClusterCommand {
                     .toList();
             logs.finish(ended);
         }
+        ended.forEach(object -> StepCases.of(object).forEach(session.reports()::add));
         output.print(
                 terminal(),
                 ended.stream().map(Runs::printable).toList(),

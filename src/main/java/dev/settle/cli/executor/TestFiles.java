@@ -13,8 +13,7 @@ import java.util.stream.Stream;
 
 /** What {@code -f} holds: definitions, which runs copy, and objects that have to be in the cluster. */
 record TestFiles(ManifestSet manifests, String namespace) {
-    private static final List<Kind> COPIED =
-            List.of(Kinds.EXECUTOR, Kinds.TEST, Kinds.RUN, Kinds.TEMPLATE, Kinds.SOURCE);
+    private static final List<Kind> COPIED = List.of(Kinds.EXECUTOR, Kinds.TEST, Kinds.RUN, Kinds.SOURCE);
     private static final List<Kind> LOOKED_UP = List.of(Kinds.TEMPLATE, Kinds.SOURCE, Kind.CONFIG_MAP, Kind.SECRET);
 
     List<KubeObject> all() {
@@ -32,12 +31,14 @@ record TestFiles(ManifestSet manifests, String namespace) {
                         + " is not part of a test; use settle apply for it");
             }
         }
-        // A Template of the type webhook is read when an event is sent, so no run has a copy of it.
-        return all().stream()
-                .filter(object -> !COPIED.contains(object.kind())
-                        || object.text("/spec/type").equals("webhook")
-                                && object.kind().equals(Kinds.TEMPLATE))
-                .toList();
+        return all().stream().filter(object -> !isCopied(object)).toList();
+    }
+
+    /** A Template of the type webhook is read when an event is sent, so no run has a copy of it. */
+    private static boolean isCopied(KubeObject object) {
+        return object.kind().equals(Kinds.TEMPLATE)
+                ? !object.text("/spec/type").equals("webhook")
+                : COPIED.contains(object.kind());
     }
 
     Optional<String> placeOf(KubeObject object) {
