@@ -80,6 +80,13 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
     </dependency>
+    <!-- Annotations on tomlj's classes, which javac warns of if it cannot see them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
@@ -449,6 +456,34 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Runs the benchmark of docs/performance.md: mvn -q -Pbench test-compile -Dexec.args=ARGUMENTS -->
+    <profile>
+      <id>bench</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>${exec.version}</version>
+            <executions>
+              <execution>
+                <id>benchmark</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>dev.settle.bench.Benchmark</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>
             </executions>
