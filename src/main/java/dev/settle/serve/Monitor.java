@@ -47,6 +47,9 @@ final class Monitor implements Observer {
         Standing now = standing(report);
         metrics.count(report, now.result(), took);
         Ref ref = report.ref();
+        if (report.state() == Report.State.ACTIVE && ref.kind().name().equals("Sync")) {
+            return; // A sync has work after every change in the cluster, which is no news.
+        }
         boolean news = report.state() == Report.State.GONE
                 ? standings.remove(ref) != null
                 : !now.equals(standings.put(ref, now));
