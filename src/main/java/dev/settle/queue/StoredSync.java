@@ -81,7 +81,7 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
         }
         Step done = reading.overtaken() && !reading.written()
                 ? Step.settled(OVERTAKEN, "another sync stored the " + book + " first")
-                : Step.settled("Synced", summary(stored));
+                : synced(stored);
         if (ledger.isSnapshot() && (reading.written() || reading.overtaken()) && !collects()) {
             return done;
         }
@@ -102,6 +102,14 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
         return changes.isEmpty()
                 ? done
                 : Step.working("Syncing", "storing the " + book).doing(changes).announcing(news);
+    }
+
+    /** A command prints the warnings itself; a controller has only this to log. */
+    private Step synced(Stored stored) {
+        List<String> warnings = stored.stamp().warnings();
+        return ledger.isSnapshot() || warnings.isEmpty()
+                ? Step.settled("Synced", summary(stored))
+                : Step.settled("SyncedInPart", summary(stored) + "; " + String.join("; ", warnings));
     }
 
     private boolean isStale(Ledger.Reading reading, Survey survey) {

@@ -81,11 +81,16 @@ final class Bench implements AutoCloseable {
         Sync sync =
                 new QueueFeature(ledger, List.of(book), "", collector).syncs().get(0);
         List<Step> steps = new ArrayList<>();
+        Query<?> asked = null;
         do {
             if (steps.size() > 5) {
                 throw new AssertionError("the " + book + " never settle: " + steps);
             }
-            view.answering(ledger.read(book), ledger.read(book).ask(null));
+            // As in the engine, an answer holds until the query differs; a new run is a lifetime later.
+            if (!ledger.read(book).equals(asked)) {
+                asked = ledger.read(book);
+                view.answering(ledger.read(book), ledger.read(book).ask(null));
+            }
             steps.add(sync.reconcile(view));
             steps.get(steps.size() - 1).changes().forEach(this::make);
         } while (!steps.get(steps.size() - 1).changes().isEmpty());

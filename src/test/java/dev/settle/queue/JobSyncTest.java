@@ -36,6 +36,9 @@ import dev.settle.queue.store.Book;
 import dev.settle.queue.store.Ledger;
 import dev.settle.reconcile.Transition;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -373,6 +376,35 @@ class JobSyncTest extends BenchCase {
                 .run(ledger, Book.JOBS);
 
         assertThat(bench.job("late").apiVersion()).isEqualTo("kubeflow.org/v7");
+    }
+
+    @Test
+    void aWatchingSyncSaysWhatItCannotSee() {
+        bench.view.hiding(Kind.JOB);
+
+        assertThat(bench.run(Ledger.forWatches(bench.store, Bench.CLUSTER), Book.JOBS))
+                .last()
+                .extracting(step -> step.outcome().message())
+                .isEqualTo("0 jobs, 0 tasks; jobs.batch may not be listed");
+    }
+
+    @Test
+    void aWatchingSyncMakesAFailedWriteAgain() throws IOException, SQLException {
+        Ledger ledger = Ledger.forWatches(bench.store, Bench.CLUSTER);
+        bench.store.prepare();
+        try (Connection other = bench.store.address().connect();
+                Statement sql = other.createStatement()) {
+            sql.execute("CREATE TRIGGER full BEFORE INSERT ON settle_job BEGIN SELECT RAISE(ABORT, 'no room'); END");
+            assertThat(bench.with(train).run(ledger, Book.JOBS))
+                    .last()
+                    .extracting(step -> step.outcome().reason())
+                    .isEqualTo(StoredSync.STORE_FAILED);
+            sql.execute("DROP TRIGGER full");
+        }
+
+        bench.run(ledger, Book.JOBS);
+
+        assertThat(bench.jobs()).hasSize(1);
     }
 
     @Test

@@ -3,8 +3,8 @@ package dev.settle.cli.queue;
 import dev.settle.cli.Table;
 import dev.settle.cli.Terminal;
 import dev.settle.cluster.Json;
+import dev.settle.kubebench.model.Csv;
 import java.util.List;
-import org.apache.commons.csv.CSVFormat;
 import picocli.CommandLine.Option;
 
 /** {@code -o} for reports, which have CSV beside kubectl's formats. */
@@ -34,10 +34,13 @@ final class Format {
             case YAML -> terminal.out().print(Json.yaml(sheet.document()));
             case NAME -> sheet.names().forEach(terminal::print);
             case CSV ->
-                sheet.records().stream()
-                        .skip(noHeaders ? 1 : 0)
-                        .forEach(record -> terminal.print(CSVFormat.DEFAULT.format(
-                                record.stream().map(Format::cell).toArray())));
+                terminal.out()
+                        .print(Csv.write(sheet.records().stream()
+                                .skip(noHeaders ? 1 : 0)
+                                .map(record -> record.stream()
+                                        .map(cell -> Csv.cell(Terminal.clean(cell.toString())))
+                                        .toList())
+                                .toList()));
             case TABLE, WIDE -> {
                 List<Table> tables = sheet.tables(choice == Choice.WIDE).stream()
                         .filter(table -> !table.isEmpty())
@@ -49,13 +52,5 @@ final class Format {
                 sheet.remarks().forEach(terminal::say);
             }
         }
-    }
-
-    /** A spreadsheet would run text that starts like a formula. */
-    private static String cell(Object value) {
-        String text = value.toString();
-        return value instanceof String && !text.isEmpty() && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
-                ? "'" + text
-                : text;
     }
 }
