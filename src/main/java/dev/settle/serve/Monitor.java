@@ -50,9 +50,11 @@ final class Monitor implements Observer {
         if (report.state() == Report.State.ACTIVE && ref.kind().name().equals("Sync")) {
             return; // A sync has work after every change in the cluster, which is no news.
         }
-        boolean news = report.state() == Report.State.GONE
-                ? standings.remove(ref) != null
-                : !now.equals(standings.put(ref, now));
+        Standing before = report.state() == Report.State.GONE ? standings.remove(ref) : standings.put(ref, now);
+        // A new leader finds most objects settled long ago.
+        boolean old = now.result().equals("gone")
+                || (now.result().equals("settled") && report.object().isPresent());
+        boolean news = before == null ? !old : !before.equals(now);
         if (news) {
             log.write(
                     level(report),

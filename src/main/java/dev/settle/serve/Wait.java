@@ -20,13 +20,9 @@ import java.util.function.Function;
 public record Wait(Api api, Settings settings, CompletableFuture<Void> interrupt, Consumer<String> progress) {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
 
-    /**
-     * Returns the first outcome that is not working; or the last, if time ran out or the user interrupted.
-     *
-     * @param limit zero for none
-     */
+    /** Returns the first outcome that is not working; or the last, if time ran out or the user interrupted. */
     public Outcome until(Function<View, Step> judge, Duration limit) {
-        Instant deadline = limit.isZero() ? Instant.MAX : Instant.now().plus(limit);
+        Instant deadline = Instant.now().plus(limit);
         String said = "";
         try (Caches caches = new Caches(api, true)) {
             while (true) {

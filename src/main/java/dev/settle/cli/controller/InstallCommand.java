@@ -2,13 +2,13 @@ package dev.settle.cli.controller;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
+import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
 import dev.settle.reconcile.Outcome;
 import dev.settle.serve.Wait;
 import dev.settle.serve.install.Installation;
 import dev.settle.serve.install.Installer;
 import dev.settle.serve.install.Rollout;
-import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,22 +34,13 @@ final class InstallCommand extends ClusterCommand {
     @Option(names = "--no-wait", description = "Do not wait for the controller to be ready.")
     private boolean noWait;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "How long to wait (default: 5m).")
-    private Duration timeout = Duration.ofMinutes(5);
-
-    @Option(names = "--dry-run", description = "List what would be applied, and change nothing.")
-    private boolean dryRun;
-
-    @Option(
-            names = {"-y", "--yes"},
-            hidden = true,
-            description = "Accepted as on other commands; nothing is asked.")
-    boolean yes;
+    @Mixin
+    private final RunOptions run = new RunOptions();
 
     @Override
     protected Exit run(Session session) {
         Installation installation = options.installation(session, adopt);
-        if (dryRun) {
+        if (run.isDryRun()) {
             installation.all().forEach(object -> terminal().print(object + " would be applied"));
             return Exit.SETTLED;
         }
@@ -65,7 +56,7 @@ final class InstallCommand extends ClusterCommand {
         Rollout rollout =
                 new Rollout(installation.image().orElseThrow(), session.api().now());
         return tell(new Wait(session.api(), installation.settings(), terminal().interruption(), terminal()::say)
-                .until(rollout::ready, timeout));
+                .until(rollout::ready, run.limit()));
     }
 
     private Exit tell(Outcome outcome) {

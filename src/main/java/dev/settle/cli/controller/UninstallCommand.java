@@ -3,6 +3,7 @@ package dev.settle.cli.controller;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Features;
+import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
 import dev.settle.cli.Table;
 import dev.settle.cluster.Ref;
@@ -12,8 +13,11 @@ import dev.settle.serve.Wait;
 import dev.settle.serve.install.Rollout;
 import dev.settle.serve.install.Uninstaller;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -21,25 +25,16 @@ import picocli.CommandLine.Option;
         description = "Remove the controller and its rights. The CRDs and your objects stay, and are listed.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME}"})
 final class UninstallCommand extends ClusterCommand {
+    /** A pod on a node that is down never stops. */
+    private static final Duration STOP_PATIENCE = Duration.ofMinutes(1);
+
     @Option(
             names = "--force",
             description = "Go ahead although work is under way. It stops where it is, and can be resumed.")
     private boolean force;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "TIME",
-            description = "How long to wait for the controller's pods to stop (default: 1m).")
-    private Duration timeout = Duration.ofMinutes(1);
-
-    @Option(names = "--dry-run", description = "List what would be removed, and change nothing.")
-    private boolean dryRun;
-
-    @Option(
-            names = {"-y", "--yes"},
-            hidden = true,
-            description = "Accepted as on other commands; nothing is asked.")
-    boolean yes;
+    @Mixin
+    private final RunOptions run = new RunOptions();
 
     @Override
     protected Exit run(Session session) {
@@ -53,7 +48,7 @@ final class UninstallCommand extends ClusterCommand {
             if (!force) {
                 uninstaller.requireNoActiveWork();
             }
-            if (dryRun) {
+            if (run.isDryRun()) {
                 uninstaller.parts().forEach(part -> terminal().print(part + " would be deleted"));
             } else {
                 remove(uninstaller, session);
@@ -71,7 +66,8 @@ final class UninstallCommand extends ClusterCommand {
         Consumer<Ref> removed = ref -> terminal().print(ref + " deleted");
         uninstaller.removeDeployment(removed);
         Wait wait = new Wait(session.api(), session.settings(), terminal().interruption(), terminal()::say);
-        if (!(wait.until(Rollout::stopped, timeout) instanceof Outcome.Settled)) {
+        if (!(wait.until(Rollout::stopped, Collections.min(List.of(STOP_PATIENCE, run.limit())))
+                instanceof Outcome.Settled)) {
             terminal().say("warning: a pod of the controller has not stopped yet; it loses its rights now");
         }
         uninstaller.removeTheRest(removed);

@@ -51,7 +51,11 @@ final class ControllerDeployment {
                 "containers", List.of(container(image, arguments)),
                 "volumes", List.of(Json.object("name", "tmp", "emptyDir", Map.of("sizeLimit", "256Mi"))));
         JsonNode template = Json.object("metadata", Json.object("labels", labels), "spec", pod);
-        return KubeObject.of(ref, "spec", Json.object("replicas", 2, "selector", selector, "template", template));
+        // A replica that crashes whenever it leads is ready for a moment, as a standby.
+        return KubeObject.of(
+                ref,
+                "spec",
+                Json.object("replicas", 2, "minReadySeconds", 5, "selector", selector, "template", template));
     }
 
     private static JsonNode container(String image, List<String> arguments) {
