@@ -16,6 +16,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The other runs of a run's test. They are the only history there is, beside the last entry in the Test's status. */
 record History(KubeObject run, View view) {
@@ -36,16 +38,29 @@ record History(KubeObject run, View view) {
         return run.status(RunStatus.class).execution();
     }
 
-    /** Runs that are waiting for a number take theirs in order of creation. */
+    /** Runs that wait for a number take theirs in order of creation, whichever of them is stored first. */
     int nextNumber() {
-        int highest = onTest().map(TestSpec.Latest::number).orElse(0);
-        int ahead = 0;
-        for (KubeObject other : others()) {
-            int number = executionOf(other).number();
-            highest = Math.max(highest, number);
-            ahead += number == 0 && !other.is("Failed") && BY_CREATION.compare(other, run) < 0 ? 1 : 0;
+        List<KubeObject> others = others().stream().sorted(BY_CREATION).toList();
+        Set<Integer> taken =
+                others.stream().map(other -> executionOf(other).number()).collect(Collectors.toSet());
+        int last = onTest().map(TestSpec.Latest::number)
+                .filter(number -> !taken.contains(number))
+                .orElse(0);
+        for (KubeObject other : others) {
+            if (BY_CREATION.compare(other, run) < 0) {
+                int number = executionOf(other).number();
+                last = number == 0 && !other.is("Failed") ? after(last, taken) : Math.max(last, number);
+            }
         }
-        return highest + ahead + 1;
+        return after(last, taken);
+    }
+
+    private static int after(int last, Set<Integer> taken) {
+        int next = last + 1;
+        while (taken.contains(next)) {
+            next++;
+        }
+        return next;
     }
 
     /** The verdict of the run that ended last. */

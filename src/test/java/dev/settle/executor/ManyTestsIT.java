@@ -52,6 +52,22 @@ class ManyTestsIT {
     }
 
     @Test
+    void aPipelinesRoleIsEnoughToRunTestsInLanes() {
+        cli.run("controller", "install", "--crds-only").exits(0);
+        String role = cli.run("controller", "manifests", "--ci-role", "-n", cluster.namespace())
+                .exits(0)
+                .out();
+        cli.reading(role).run("apply", "-f", "-").exits(0);
+        Cli pipeline = cli.with("KUBECONFIG", cluster.kubeconfigFor(cluster.namespace(), "settle-ci"));
+        TestCluster.eventually().until(() -> pipeline.run("executor", "list").exit() == 0);
+
+        pipeline.run("executor", "run", "-f", Scenario.EXAMPLES, "--parallel", 1)
+                .exits(0);
+
+        assertThat(cluster.jobsCreated()).hasSize(2);
+    }
+
+    @Test
     void theControllerRunsTestExecutionsOfOneTestSideBySide() {
         cli.run("apply", "-f", Scenario.EXAMPLES).exits(0);
         cluster.script(pod -> true, Behaviour.succeed(""));

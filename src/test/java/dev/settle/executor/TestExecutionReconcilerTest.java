@@ -212,12 +212,22 @@ class TestExecutionReconcilerTest {
                 finished("b", "smoke", 5, "timeout", START.minusSeconds(20)),
                 finished("c", "smoke", 7, "simulated", START.minusSeconds(10)),
                 finished("d", "other", 90, "failed", START),
-                Samples.run("ahead-and-unnumbered", "{}"));
+                Samples.run("e-unnumbered", "{}"));
 
         stage.pass();
 
         assertThat(stage.status().latestExecution().path("name").asText()).isEqualTo("smoke-9");
         assertThat(stage.status().previousStatus()).isEqualTo(Standing.TIMEOUT);
+    }
+
+    @Test
+    void aLaterRunThatWasStoredFirstDoesNotMoveItsNumber() {
+        Stage stage = new Stage(CONTAINER, "{}");
+        stage.view.with(finished("second", "smoke", 2, "running", START), Samples.run("third", "{}"));
+
+        stage.pass();
+
+        assertThat(stage.status().execution().number()).isEqualTo(1);
     }
 
     @Test
