@@ -98,8 +98,8 @@ final class GateOptions {
                 session.reports()
                         .add(new Case(difference.benchmark(), name, verdict, judgement.name(), difference.describe()));
             }
-            if (judgement.fails()) {
-                session.terminal().say("error: " + difference.benchmark() + ": " + name + " " + difference.describe());
+            if (judgement.fails() || difference.inconclusive()) {
+                session.terminal().say((judgement.fails() ? "error: " : "warning: ") + difference.benchmark() + ": " + name + " " + difference.describe());
             }
         }
     }

@@ -27,6 +27,8 @@ public record Difference(
     /** Rounding must not turn a change of exactly the tolerance into a regression. */
     private static final double SLACK = 1 + 1e-9;
 
+    private static final String HIDDEN = ", which hides the tolerance; use more repeats";
+
     /** What the difference means. */
     public enum Judgement {
         Regressed,
@@ -68,10 +70,10 @@ public record Difference(
                 .orElse("");
         if (rule.isEmpty()) {
             judgement = Judgement.NotJudged;
-        } else if (noise > 0 && Math.abs(delta) <= noise) {
+        } else if (noise > 0 && Math.abs(delta) <= noise && !now.standsApartFrom(before)) {
             judgement = Judgement.WithinNoise;
             message = "the noise is " + Numbers.brief(noise)
-                    + (worse && Math.abs(delta) > allowed ? ", which hides the tolerance; use more repeats" : "");
+                    + (worse && Math.abs(delta) > allowed ? HIDDEN : "");
         } else if (Math.abs(delta) <= allowed) {
             judgement = Judgement.WithinTolerance;
         } else {
@@ -79,6 +81,11 @@ public record Difference(
         }
         Double change = before.median() == 0 ? null : delta / Math.abs(before.median());
         return new Difference(row.benchmark(), row.parameters(), metric, before, now, change, judgement, message);
+    }
+
+    /** Whether it passed only because the measurements are too noisy to tell. */
+    public boolean inconclusive() {
+        return message.endsWith(HIDDEN);
     }
 
     /** The rest of a sentence that starts with the metric's name. */

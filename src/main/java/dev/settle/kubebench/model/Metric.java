@@ -2,9 +2,9 @@ package dev.settle.kubebench.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.settle.cluster.Doc;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the user says about one of the benchmark's numbers. The numbers of result.json need no entry to be kept. */
@@ -62,13 +62,12 @@ public record Metric(
 
         /** @param values at least one */
         public double of(List<Double> values) {
-            DoubleStream stream = values.stream().mapToDouble(Double::doubleValue);
             return switch (this) {
                 case MEDIAN -> Numbers.quantile(values, 0.5);
-                case MEAN -> stream.average().orElseThrow();
-                case SUM -> stream.sum();
-                case MIN -> stream.min().orElseThrow();
-                case MAX -> stream.max().orElseThrow();
+                case MEAN -> Numbers.sum(values) / values.size();
+                case SUM -> Numbers.sum(values);
+                case MIN -> Collections.min(values);
+                case MAX -> Collections.max(values);
             };
         }
     }

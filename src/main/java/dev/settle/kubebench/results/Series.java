@@ -29,7 +29,7 @@ public record Series(
                 Numbers.quantile(samples, 0.5),
                 Collections.min(samples),
                 Collections.max(samples),
-                Numbers.quantile(samples, 0.75) - Numbers.quantile(samples, 0.25),
+                Numbers.sum(List.of(Numbers.quantile(samples, 0.75), -Numbers.quantile(samples, 0.25))),
                 samples,
                 rule.map(Metric::unit).orElse(null),
                 rule.map(Metric::better).orElse(null),
@@ -39,6 +39,11 @@ public record Series(
     /** How far chance alone may have moved the median: the notch of a box plot. Zero for a single sample. */
     public double noise() {
         return 1.58 * spread / Math.sqrt(Math.max(1, samples.size()));
+    }
+
+    /** Whether every repeat of one lies beyond every repeat of the other, with too many of each for that to be chance. */
+    public boolean standsApartFrom(Series other) {
+        return Math.min(samples.size(), other.samples.size()) >= 3 && (min > other.max || max < other.min);
     }
 
     /** The median with its unit, and after repeats the half of the spread that lies on each side of it. */

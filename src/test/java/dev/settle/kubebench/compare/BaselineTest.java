@@ -38,6 +38,7 @@ class BaselineTest {
         "80 100 120,95 115 135,--lower,m,WithinNoise,0",
         "99 100 101,114 115 116,--lower,m,Regressed,5",
         "99 100 100 101 900,129 130 130 131 900,--lower,m,Regressed,5",
+        "99 100 101,150 160 900,--lower,m,Regressed,5",
         "100,null,--lower,m,Missing,5"
     })
     void judges(String before, String now, String direction, String rule, String judgement, int exit) throws IOException {
@@ -45,6 +46,11 @@ class BaselineTest {
 
         assertThat(ran.json().at("/differences/0/judgement").asText()).isEqualTo(judgement);
         assertThat(ran.json().path("passed").asBoolean()).isEqualTo(exit == 0);
+    }
+
+    @Test
+    void noiseThatHidesTheToleranceIsAWarning() throws IOException {
+        assertThat(compare(row("a", "80 100 120"), row("b", "95 115 135"), "--lower", "m").exits(0).err()).contains("warning:", "use more repeats");
     }
 
     @Test
