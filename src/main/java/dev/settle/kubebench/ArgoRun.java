@@ -61,8 +61,8 @@ final class ArgoRun {
         Optional<KubeObject> found = view.get(workflows(ref.namespace()), ref.name())
                 .filter(workflow -> workflow.isOwnedBy(experiment.job()))
                 .or(() -> Lookup.fresh(ref, view));
-        Optional<KubeObject> own =
-                found.filter(workflow -> workflow.isOwnedBy(experiment.job())).filter(workflow -> !workflow.terminating() || WorkflowStatus.isOver(workflow));
+        Optional<KubeObject> own = found.filter(workflow -> workflow.isOwnedBy(experiment.job()))
+                .filter(workflow -> !workflow.terminating() || WorkflowStatus.isOver(workflow));
         if (own.isPresent()) {
             return follow(own.get());
         } else if (ledger.time("submittedAt").isPresent()) {
@@ -116,7 +116,8 @@ final class ArgoRun {
         if (over && !phase.equals(KubebenchStatus.SUCCEEDED)) {
             // A clean-up that failed is told in its own words at the end.
             if (ledger.status().cleanedUp()) {
-                ledger.fail("Workflow" + phase, "its Workflow ended as " + phase + ": " + workflow.text("/status/message"));
+                ledger.fail(
+                        "Workflow" + phase, "its Workflow ended as " + phase + ": " + workflow.text("/status/message"));
             }
             ledger.set("phase", phase);
         }
@@ -133,7 +134,8 @@ final class ArgoRun {
             notices.synced();
             return finish();
         }
-        return notices.on(ledger.working(doing.isEmpty() ? List.of("waiting for Argo") : doing).doing(ledger.failureIsStored() ? stop(workflow) : List.of()));
+        return notices.on(ledger.working(doing.isEmpty() ? List.of("waiting for Argo") : doing)
+                .doing(ledger.failureIsStored() ? stop(workflow) : List.of()));
     }
 
     /** Stop, unlike Terminate, still runs the clean-up. One that Argo never saw must not start when Argo comes back. */

@@ -95,7 +95,8 @@ record Harvest(Experiment experiment, View view) {
             return task.finding(unread, List.of(), List.of())
                     .ended(Verdict.Skipped, failure.reason(), message, view.now());
         }
-        return found(stage, task, pod).ended(late ? Verdict.Timeout : Verdict.Failed, failure.reason(), message, view.now());
+        return found(stage, task, pod)
+                .ended(late ? Verdict.Timeout : Verdict.Failed, failure.reason(), message, view.now());
     }
 
     /** For a stage that the end of the job cuts short. What it has measured so far is kept. */
@@ -121,10 +122,7 @@ record Harvest(Experiment experiment, View view) {
             String result = Kubebench.isSimulated(pod) ? "" : view.ask(Measure.log(pod, Kubebench.MAIN));
             return task.finding(result.isBlank() ? Findings.NONE : Measure.ofResult(result), List.of(), List.of());
         }
-        List<CopyResult> copies = stage.role() == Role.RESOURCE
-                ? CopyResult.in(
-                        view.ask(agentLog(pod)))
-                : List.of();
+        List<CopyResult> copies = stage.role() == Role.RESOURCE ? CopyResult.in(view.ask(agentLog(pod))) : List.of();
         Findings findings = stage.role() == Role.RESOURCE
                 ? ofCopies(stage, copies, rules)
                 : Measure.of(pod, main(pod).stream().toList(), rules, view);

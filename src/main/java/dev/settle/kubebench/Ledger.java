@@ -137,8 +137,9 @@ final class Ledger {
 
     /** Notes what ends the job early, if anything does: a task, a person, an edit or the clock. */
     void checkForEnd(Experiment experiment, View view) {
-        List<TaskStatus> own =
-                experiment.spec().tasks().stream().map(task -> task(task.name())).toList();
+        List<TaskStatus> own = experiment.spec().tasks().stream()
+                .map(task -> task(task.name()))
+                .toList();
         own.stream()
                 .filter(task -> task.verdict().isFailure())
                 .findFirst()

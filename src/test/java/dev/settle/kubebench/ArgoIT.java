@@ -29,8 +29,12 @@ class ArgoIT {
         Cli cli = bench.cli().reading(Benchmarks.manifest("bench", spec));
         bench.allowEverything();
         bench.uninstall(Kubebench.WORKFLOW);
-        assertThat(cli.run("kubebench", "run", "-f", "-", "--dry-run").exits(0).err()).contains("jobs engine (the cluster has no Argo Workflows)");
-        assertThat(cli.run("kubebench", "run", "-f", "-", "--engine", "argo").exits(2).err()).contains("--engine jobs");
+        assertThat(cli.run("kubebench", "run", "-f", "-", "--dry-run").exits(0).err())
+                .contains("jobs engine (the cluster has no Argo Workflows)");
+        assertThat(cli.run("kubebench", "run", "-f", "-", "--engine", "argo")
+                        .exits(2)
+                        .err())
+                .contains("--engine jobs");
 
         bench.install(Kubebench.WORKFLOW);
         try {
@@ -49,7 +53,9 @@ class ArgoIT {
         runStep(workflow, "load");
         assertThat(bench.created(Kind.JOB)).singleElement().matches(job -> job.isOwnedBy(workflow));
         runStep(workflow, "load-cleanup");
-        argoSays(workflow, "{phase: Succeeded, progress: 2/2, nodes: {a: {type: DAG}}, conditions: [{type: Completed, status: 'True'}]}");
+        argoSays(
+                workflow,
+                "{phase: Succeeded, progress: 2/2, nodes: {a: {type: DAG}}, conditions: [{type: Completed, status: 'True'}]}");
 
         Cli.Ran ran = running.await().exits(0);
         KubeObject job = bench.all(Kubebench.KIND).get(0);
@@ -57,19 +63,26 @@ class ArgoIT {
         assertThat(ran.err()).contains("argo engine (the cluster has Argo Workflows)");
         assertThat(ran.json().at("/rows/0/metrics/m/median").asInt()).isEqualTo(8);
         assertThat(workflow.isOwnedBy(job)).isTrue();
-        assertThat(Stream.of("/engine", "/phase", "/progress", "/nodes/a/type", "/workflow/conditions/0/type").map(job.at("/status")::at).map(JsonNode::asText))
+        assertThat(Stream.of("/engine", "/phase", "/progress", "/nodes/a/type", "/workflow/conditions/0/type")
+                        .map(job.at("/status")::at)
+                        .map(JsonNode::asText))
                 .containsExactly("argo", "Succeeded", "2/2", "DAG", "Completed");
         assertThat(bench.created(Kind.JOB)).isEmpty();
-        assertThat(bench.events()).contains("Normal Created: Workflow created successfully", "Normal Synced: KubebenchJob synced successfully");
+        assertThat(bench.events())
+                .contains(
+                        "Normal Created: Workflow created successfully",
+                        "Normal Synced: KubebenchJob synced successfully");
         StatusRules.check(job);
     }
 
     private void leavesAForeignWorkflowAlone(Cli cli) {
-        KubeObject foreign = cluster.api().create(KubeObject.of(Kubebench.WORKFLOW.ref(cluster.namespace(), "bench"), "spec", Map.of()));
+        KubeObject foreign = cluster.api()
+                .create(KubeObject.of(Kubebench.WORKFLOW.ref(cluster.namespace(), "bench"), "spec", Map.of()));
 
         cli.run("apply", "-f", "-").exits(1);
 
-        assertThat(bench.events()).contains("Warning ErrResourceExists: Workflow already exists and is not managed by KubebenchJob");
+        assertThat(bench.events())
+                .contains("Warning ErrResourceExists: Workflow already exists and is not managed by KubebenchJob");
         assertThat(cluster.get(foreign.ref()).resourceVersion()).isEqualTo(foreign.resourceVersion());
     }
 
@@ -79,16 +92,27 @@ class ArgoIT {
         ObjectNode container = wanted.json().withObject("/spec/containers/0");
         container.remove("command");
         for (JsonNode variable : container.path("env")) {
-            String key = StringUtils.substringBetween(variable.at("/valueFrom/fieldRef/fieldPath").asText(), "'");
+            String key = StringUtils.substringBetween(
+                    variable.at("/valueFrom/fieldRef/fieldPath").asText(), "'");
             if (key != null) {
-                ((ObjectNode) variable).put("value", wanted.annotation(key).orElseThrow()).remove("valueFrom");
+                ((ObjectNode) variable)
+                        .put("value", wanted.annotation(key).orElseThrow())
+                        .remove("valueFrom");
             }
         }
         KubeObject pod = cluster.api().create(wanted);
-        assertThat(cluster.awaitObject(pod.ref(), Harvest::hasEnded).at("/status").toString()).contains("\"exitCode\":0");
+        assertThat(cluster.awaitObject(pod.ref(), Harvest::hasEnded)
+                        .at("/status")
+                        .toString())
+                .contains("\"exitCode\":0");
     }
 
     private void argoSays(KubeObject workflow, String status) {
-        cluster.api().patch(workflow.ref(), "", Json.array(List.of(Json.object("op", "add", "path", "/status", "value", Benchmarks.yaml(status)))));
+        cluster.api()
+                .patch(
+                        workflow.ref(),
+                        "",
+                        Json.array(List.of(
+                                Json.object("op", "add", "path", "/status", "value", Benchmarks.yaml(status)))));
     }
 }

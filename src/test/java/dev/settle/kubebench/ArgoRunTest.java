@@ -18,18 +18,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArgoRunTest {
-    private static final String SPEC = "tasks: [{name: a, container: {image: i}}, {name: b, dependencies: [a], container: {image: i}}]";
+    private static final String SPEC =
+            "tasks: [{name: a, container: {image: i}}, {name: b, dependencies: [a], container: {image: i}}]";
 
     private final Scene scene = new Scene(SPEC, true);
 
     @Test
     void theStatusIsMirroredAndTheResultsAreReadFromThePods() {
         scene.settle();
-        argoSays("{phase: Running, progress: 1/2, nodes: {n1: {phase: Running}}, futureField: 7, storedTemplates: {x: {}}}");
+        argoSays(
+                "{phase: Running, progress: 1/2, nodes: {n1: {phase: Running}}, futureField: 7, storedTemplates: {x: {}}}");
         scene.settle();
 
         assertThat(scene.status().engine()).isEqualTo(Engine.ARGO);
-        assertThat(scene.job.text("/status/phase") + scene.job.text("/status/progress") + scene.job.text("/status/nodes/n1/phase")).isEqualTo("Running1/2Running");
+        assertThat(scene.job.text("/status/phase")
+                        + scene.job.text("/status/progress")
+                        + scene.job.text("/status/nodes/n1/phase"))
+                .isEqualTo("Running1/2Running");
         assertThat(scene.status().workflow()).isEqualTo(Benchmarks.yaml("{phase: Running, futureField: 7}"));
 
         argoEnds("phase: Succeeded", scene.exit(workflow(), "b", 0, "{\"m\": 4}"));
@@ -37,8 +42,10 @@ class ArgoRunTest {
         assertThat(scene.pass().outcome()).isInstanceOf(Outcome.Settled.class);
         assertThat(scene.status().tasks().get(1).found().metrics()).containsEntry("m", 4.0);
         assertThat(scene.status().tasks().get(0).found().notes().toString()).contains("no pod left");
-        assertThat(scene.notices).contains(
-                new Step.Notice(false, "Created", "Workflow created successfully"), new Step.Notice(false, "Synced", "KubebenchJob synced successfully"));
+        assertThat(scene.notices)
+                .contains(
+                        new Step.Notice(false, "Created", "Workflow created successfully"),
+                        new Step.Notice(false, "Synced", "KubebenchJob synced successfully"));
     }
 
     @Test
@@ -46,7 +53,8 @@ class ArgoRunTest {
         scene.settle();
         argoEnds("{phase: Error, message: invalid spec}");
 
-        assertThat(scene.settle()).isEqualTo(new Outcome.Failed("WorkflowError", "its Workflow ended as Error: invalid spec"));
+        assertThat(scene.settle())
+                .isEqualTo(new Outcome.Failed("WorkflowError", "its Workflow ended as Error: invalid spec"));
         assertThat(scene.status().phase()).isEqualTo("Error");
     }
 
@@ -58,7 +66,11 @@ class ArgoRunTest {
 
         scene.view.at(TableView.START.plusSeconds(60));
 
-        assertThat(scene.settle()).isInstanceOf(Outcome.Failed.class).extracting(Outcome::message).asString().contains("--engine jobs");
+        assertThat(scene.settle())
+                .isInstanceOf(Outcome.Failed.class)
+                .extracting(Outcome::message)
+                .asString()
+                .contains("--engine jobs");
         assertThat(scene.changes).containsExactly("create Workflow", "delete Workflow");
     }
 
@@ -75,7 +87,9 @@ class ArgoRunTest {
     void someoneElsesWorkflowIsLeftAlone() {
         scene.put(KubeObject.of(Kubebench.WORKFLOW.ref("team", "bench"), "status", Map.of("phase", "Succeeded")));
 
-        assertThat(scene.settle()).isEqualTo(new Outcome.Failed("ErrResourceExists", "Workflow already exists and is not managed by KubebenchJob"));
+        assertThat(scene.settle())
+                .isEqualTo(new Outcome.Failed(
+                        "ErrResourceExists", "Workflow already exists and is not managed by KubebenchJob"));
         assertThat(scene.notices).extracting(Step.Notice::reason).containsExactly("ErrResourceExists");
         assertThat(scene.changes).isEmpty();
     }
@@ -98,7 +112,9 @@ class ArgoRunTest {
         scene.view.refusing(Kubebench.WORKFLOW.ref("team", "bench"), "quota");
 
         assertThat(scene.settle().message()).isEqualTo("Workflow failed to be created: quota");
-        assertThat(scene.notices).containsExactly(new Step.Notice(true, "ErrResourceNotCreated", "Workflow failed to be created: quota"));
+        assertThat(scene.notices)
+                .containsExactly(
+                        new Step.Notice(true, "ErrResourceNotCreated", "Workflow failed to be created: quota"));
     }
 
     @ParameterizedTest

@@ -42,20 +42,30 @@ record Bench(TestCluster cluster) {
     }
 
     KubeObject awaitOne(Kind kind, Predicate<KubeObject> test) {
-        return TestCluster.eventually().until(() -> all(kind).stream().filter(test).findFirst(), Optional::isPresent).orElseThrow();
+        return TestCluster.eventually()
+                .until(() -> all(kind).stream().filter(test).findFirst(), Optional::isPresent)
+                .orElseThrow();
     }
 
     /** Gives the namespace's default service account these rights. */
     void allow(JsonNode... rules) {
         String rbac = "rbac.authorization.k8s.io";
         Api api = cluster.api();
-        api.create(KubeObject.of(new Kind(rbac, "v1", "Role", "roles", true).ref(cluster.namespace(), "tasks"), "rules", List.of(rules)));
+        api.create(KubeObject.of(
+                new Kind(rbac, "v1", "Role", "roles", true).ref(cluster.namespace(), "tasks"),
+                "rules",
+                List.of(rules)));
         api.create(KubeObject.of(
                 new Kind(rbac, "v1", "RoleBinding", "rolebindings", true).ref(cluster.namespace(), "tasks"),
-                "roleRef", Map.of("apiGroup", rbac, "kind", "Role", "name", "tasks"),
-                "subjects", List.of(Map.of("kind", "ServiceAccount", "name", "default"))));
-        try (Api account = new Api(Login.connect(Login.Options.of(cluster.kubeconfigFor(cluster.namespace(), "default"))))) {
-            TestCluster.eventually().ignoreExceptions().until(() -> account.list(Source.of(Kind.JOB).in(cluster.namespace())) != null);
+                "roleRef",
+                Map.of("apiGroup", rbac, "kind", "Role", "name", "tasks"),
+                "subjects",
+                List.of(Map.of("kind", "ServiceAccount", "name", "default"))));
+        try (Api account =
+                new Api(Login.connect(Login.Options.of(cluster.kubeconfigFor(cluster.namespace(), "default"))))) {
+            TestCluster.eventually()
+                    .ignoreExceptions()
+                    .until(() -> account.list(Source.of(Kind.JOB).in(cluster.namespace())) != null);
         }
     }
 
@@ -66,10 +76,16 @@ record Bench(TestCluster cluster) {
     /** Serves a kind that takes any content, as the minimal CRDs of other projects do. */
     void install(Kind kind) {
         JsonNode version = Json.object(
-                "name", kind.version(), "served", true, "storage", true,
-                "schema", Benchmarks.yaml("openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}"));
+                "name", kind.version(),
+                "served", true,
+                "storage", true,
+                "schema",
+                Benchmarks.yaml("openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}"));
         JsonNode spec = Json.object(
-                "group", kind.group(), "scope", "Namespaced", "names", Map.of("kind", kind.name(), "plural", kind.plural()), "versions", List.of(version));
+                "group", kind.group(),
+                "scope", "Namespaced",
+                "names", Map.of("kind", kind.name(), "plural", kind.plural()),
+                "versions", List.of(version));
         uninstall(kind);
         cluster.api().create(KubeObject.of(Kind.CRD.ref("", kind.resource()), "spec", spec));
         awaitServed(kind, true);
@@ -85,12 +101,18 @@ record Bench(TestCluster cluster) {
     private void awaitServed(Kind kind, boolean served) {
         TestCluster.eventually().until(() -> {
             cluster.api().discovery().forget();
-            return cluster.api().discovery().kind(kind.apiVersion(), kind.name()).isPresent() == served;
+            return cluster.api()
+                            .discovery()
+                            .kind(kind.apiVersion(), kind.name())
+                            .isPresent()
+                    == served;
         });
     }
 
     /** As {@code Type Reason: message}. */
     List<String> events() {
-        return all(Kind.EVENT).stream().map(event -> event.text("/type") + " " + event.text("/reason") + ": " + event.text("/message")).toList();
+        return all(Kind.EVENT).stream()
+                .map(event -> event.text("/type") + " " + event.text("/reason") + ": " + event.text("/message"))
+                .toList();
     }
 }

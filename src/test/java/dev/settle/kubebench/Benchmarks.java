@@ -40,13 +40,17 @@ public final class Benchmarks {
 
     public static Experiment experiment(String spec, Engine engine) {
         KubeObject job = job(spec);
-        return Experiment.of(job, KubebenchConfig.NONE, engine, job.spec(KubebenchSpec.class).queue(), AGENT);
+        return Experiment.of(
+                job, KubebenchConfig.NONE, engine, job.spec(KubebenchSpec.class).queue(), AGENT);
     }
 
     /** The text of a file with one job in it. */
     public static String manifest(String name, String spec) {
         return Json.yaml(Json.object(
-                "apiVersion", Kubebench.KIND.apiVersion(), "kind", Kubebench.KIND.name(), "metadata", Map.of("name", name), "spec", yaml(spec)));
+                "apiVersion", Kubebench.KIND.apiVersion(),
+                "kind", Kubebench.KIND.name(),
+                "metadata", Map.of("name", name),
+                "spec", yaml(spec)));
     }
 
     /** A spec with one resource task, named {@code load}. */
@@ -72,7 +76,10 @@ public final class Benchmarks {
 
     public static Map<String, String> environmentOf(JsonNode container) {
         Map<String, String> values = new LinkedHashMap<>();
-        container.path("env").forEach(variable -> values.put(variable.path("name").asText(), variable.path("value").asText()));
+        container
+                .path("env")
+                .forEach(variable -> values.put(
+                        variable.path("name").asText(), variable.path("value").asText()));
         return values;
     }
 

@@ -69,9 +69,12 @@ class JobsRunTest {
         scene.exit("left", 3, "{\"partial\": 1}");
 
         assertThat(scene.pass().changes()).isEmpty();
-        assertThat(scene.settle()).isEqualTo(new Outcome.Failed("TaskFailed", "task left: container main exited with code 3\nlast log lines:\nlast words"));
+        assertThat(scene.settle())
+                .isEqualTo(new Outcome.Failed(
+                        "TaskFailed", "task left: container main exited with code 3\nlast log lines:\nlast words"));
         assertThat(scene.changes).endsWith("create right", "delete right");
-        assertThat(scene.verdicts()).containsOnly(entry("left", Failed), entry("right", Stopped), entry("end", Skipped));
+        assertThat(scene.verdicts())
+                .containsOnly(entry("left", Failed), entry("right", Stopped), entry("end", Skipped));
         assertThat(scene.status().tasks().get(1).found().metrics()).containsEntry("partial", 1.0);
     }
 
@@ -87,7 +90,11 @@ class JobsRunTest {
     @Test
     void aPodThatCannotPullItsImageFailsTheRunAndIsRemoved() {
         Scene scene = started(DIAMOND);
-        scene.pod(scene.child("left"), "left", "Pending", Benchmarks.yaml("waiting: {reason: ImagePullBackOff, message: not found}"));
+        scene.pod(
+                scene.child("left"),
+                "left",
+                "Pending",
+                Benchmarks.yaml("waiting: {reason: ImagePullBackOff, message: not found}"));
         assertThat(scene.settle()).isInstanceOf(Outcome.Working.class);
 
         scene.view.at(TableView.START.plusSeconds(30));
@@ -107,8 +114,12 @@ class JobsRunTest {
             default -> scene.job = scene.job.with("spec", Benchmarks.yaml(DIAMOND.replace("1h", "2h")));
         }
 
-        assertThat(scene.settle()).isInstanceOf(Outcome.Failed.class).extracting(Outcome::reason).isEqualTo(reason);
-        assertThat(scene.verdicts()).containsOnly(entry("left", Succeeded), entry("right", Stopped), entry("end", Skipped));
+        assertThat(scene.settle())
+                .isInstanceOf(Outcome.Failed.class)
+                .extracting(Outcome::reason)
+                .isEqualTo(reason);
+        assertThat(scene.verdicts())
+                .containsOnly(entry("left", Succeeded), entry("right", Stopped), entry("end", Skipped));
         assertThat(scene.changes).endsWith("create right", "delete right");
     }
 
@@ -121,7 +132,11 @@ class JobsRunTest {
 
         assertThat(scene.settle()).isInstanceOf(Outcome.Settled.class);
         scene.job = scene.job.with("spec", Benchmarks.yaml("tasks: [{name: a, container: {image: other}}]"));
-        assertThat(scene.settle()).isInstanceOf(Outcome.Failed.class).extracting(Outcome::message).asString().contains("--rerun");
+        assertThat(scene.settle())
+                .isInstanceOf(Outcome.Failed.class)
+                .extracting(Outcome::message)
+                .asString()
+                .contains("--rerun");
         assertThat(scene.changes).containsExactly("create a");
     }
 
@@ -132,7 +147,9 @@ class JobsRunTest {
         scene.view.refusing(StageJobs.ref(Preparation.recorded(scene.job), "a"), "denied by a policy");
 
         assertThat(scene.settle().message()).contains("denied by a policy");
-        assertThat(scene.notices).contains(new Step.Notice(true, "ErrResourceNotCreated", "Job failed to be created: denied by a policy"));
+        assertThat(scene.notices)
+                .contains(
+                        new Step.Notice(true, "ErrResourceNotCreated", "Job failed to be created: denied by a policy"));
     }
 
     @Test
@@ -141,7 +158,8 @@ class JobsRunTest {
         scene.exit("a", 0, Termination.encode(Map.of("o", "say \"hi\"\n\n")));
         scene.settle();
 
-        assertThat(scene.child("b").text("/spec/template/spec/containers/0/args/0")).isEqualTo("<say \"hi\"\n>");
+        assertThat(scene.child("b").text("/spec/template/spec/containers/0/args/0"))
+                .isEqualTo("<say \"hi\"\n>");
         assertThat(scene.status().tasks().get(0).outputs()).containsEntry("p", "none");
     }
 
@@ -158,7 +176,8 @@ class JobsRunTest {
     @ParameterizedTest
     @CsvSource({"true,0,true", "true,1,true", "false,1,true", "false,0,false"})
     void cleaningUpNeverChangesAFailureIntoASuccess(boolean autoDelete, int exit, boolean cleans) {
-        Scene scene = started(Benchmarks.resourceTask("{autoWatch: {}, autoDelete: " + autoDelete + "}", Benchmarks.workload("w")));
+        Scene scene = started(
+                Benchmarks.resourceTask("{autoWatch: {}, autoDelete: " + autoDelete + "}", Benchmarks.workload("w")));
         scene.exit("load", exit, exit == 0 ? "" : "job/w failed");
 
         assertThat(scene.settle() instanceof Outcome.Working).isEqualTo(cleans);
@@ -175,7 +194,9 @@ class JobsRunTest {
         scene.settle();
         scene.exit("load-cleanup", 1, "jobs is forbidden");
 
-        assertThat(scene.settle()).isEqualTo(new Outcome.Failed("CleanupFailed", "the objects of task load could not be cleaned up: jobs is forbidden"));
+        assertThat(scene.settle())
+                .isEqualTo(new Outcome.Failed(
+                        "CleanupFailed", "the objects of task load could not be cleaned up: jobs is forbidden"));
     }
 
     @Test
@@ -195,13 +216,21 @@ class JobsRunTest {
     void theConfigOfTheStartHoldsToTheEnd() {
         Scene scene = new Scene(PASSING, false);
         Ref ref = Kind.CONFIG_MAP.ref("settle-system", KubebenchConfig.CONFIG_MAP);
-        scene.lookup(ref, KubeObject.of(ref, "data", Map.of(KubebenchConfig.KEY, "defaultManagedVolumes: {workflowVolume: {name: scratch, emptyDir: {}}}")));
+        scene.lookup(
+                ref,
+                KubeObject.of(
+                        ref,
+                        "data",
+                        Map.of(
+                                KubebenchConfig.KEY,
+                                "defaultManagedVolumes: {workflowVolume: {name: scratch, emptyDir: {}}}")));
         scene.settle();
         scene.lookup(ref, null);
         scene.exit("a", 0, Termination.encode(Map.of("o", "")));
         scene.settle();
 
-        assertThat(scene.child("b").at("/spec/template/spec/volumes").findValuesAsText("name")).contains("scratch");
+        assertThat(scene.child("b").at("/spec/template/spec/volumes").findValuesAsText("name"))
+                .contains("scratch");
     }
 
     @Test
@@ -224,16 +253,24 @@ class JobsRunTest {
         List<Permission> permissions = new KubebenchFeature().permissions();
 
         assertThat(permissions).extracting(Permission::resource).doesNotContain("pods/exec", "*");
-        assertThat(permissions).filteredOn(permission -> permission.resource().equals("secrets")).flatMap(Permission::verbs).containsOnly("get", "create");
+        assertThat(permissions)
+                .filteredOn(permission -> permission.resource().equals("secrets"))
+                .flatMap(Permission::verbs)
+                .containsOnly("get", "create");
     }
 
     @Test
     void nodesThatDifferOnlyInAFewPagesAreAlike() {
-        Function<String, String> describe = memory -> Harvest.describe(KubeObject.of(Kind.NODE.ref("", "n"), "status", Benchmarks.yaml(
-                        "{nodeInfo: {architecture: arm64}, capacity: {cpu: '8', memory: " + memory + ", nvidia.com/gpu: '2', pods: '110'}}"))
+        Function<String, String> describe = memory -> Harvest.describe(KubeObject.of(
+                        Kind.NODE.ref("", "n"),
+                        "status",
+                        Benchmarks.yaml("{nodeInfo: {architecture: arm64}, capacity: {cpu: '8', memory: " + memory
+                                + ", nvidia.com/gpu: '2', pods: '110'}}"))
                 .withLabels(Map.of("nvidia.com/gpu.product", "L4")));
 
-        assertThat(describe.apply("32863012Ki")).isEqualTo(describe.apply("32861988Ki")).isEqualTo("arm64 8 cpu 31Gi 2 L4");
+        assertThat(describe.apply("32863012Ki"))
+                .isEqualTo(describe.apply("32861988Ki"))
+                .isEqualTo("arm64 8 cpu 31Gi 2 L4");
     }
 
     private static Scene started(String spec) {

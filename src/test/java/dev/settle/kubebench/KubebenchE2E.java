@@ -48,12 +48,28 @@ class KubebenchE2E {
     @Test
     void containersYieldRealNumbersAndASlowedRunExitsFive(@TempDir Path folder) throws IOException {
         Cli noAgent = cli.with("SETTLE_AGENT_IMAGE", null);
-        Cli.Running sweep = start(noAgent, real.newNamespace(), "-f", "examples/kubebench/checksum.yaml",
-                "--param", "tool=md5sum,sha256sum", "--param", "megabytes=8,12,16", "--parallel", 6, "-o", "json");
+        Cli.Running sweep = start(
+                noAgent,
+                real.newNamespace(),
+                "-f",
+                "examples/kubebench/checksum.yaml",
+                "--param",
+                "tool=md5sum,sha256sum",
+                "--param",
+                "megabytes=8,12,16",
+                "--parallel",
+                6,
+                "-o",
+                "json");
         String namespace = real.newNamespace();
-        Path baseline = Files.writeString(folder.resolve("main.json"), sleep(noAgent, namespace, "0.1", "-o", "json").exits(0).out());
+        Path baseline = Files.writeString(
+                folder.resolve("main.json"),
+                sleep(noAgent, namespace, "0.1", "-o", "json").exits(0).out());
 
-        assertThat(sleep(noAgent, namespace, "4", "--baseline", baseline, "--lower", "seconds=25%").exits(5).out()).contains("Regressed");
+        assertThat(sleep(noAgent, namespace, "4", "--baseline", baseline, "--lower", "seconds=25%")
+                        .exits(5)
+                        .out())
+                .contains("Regressed");
         assertThat(sweep.await().exits(0).json().path("rows")).hasSize(6).allSatisfy(row -> {
             assertThat(row.at("/metrics/mb_per_second/median").asDouble()).isPositive();
             assertThat(row.at("/metrics/gzip_seconds/median").asDouble()).isPositive();
@@ -65,26 +81,56 @@ class KubebenchE2E {
     void agentsRunAsPodsUnderBothEngines() throws IOException {
         String failing = real.newNamespace();
         String script = "command: [sh, -c, 'test $KUBEBENCH_COPY != 2 || { echo no luck; exit 7; }']";
-        Cli.Running copies = start(cli.reading(Files.readString(Path.of(COPIES)).replaceFirst("command: \\[time.*", Matcher.quoteReplacement(script))), failing, "-f", "-");
+        Cli.Running copies = start(
+                cli.reading(Files.readString(Path.of(COPIES))
+                        .replaceFirst("command: \\[time.*", Matcher.quoteReplacement(script))),
+                failing,
+                "-f",
+                "-");
         String sharing = real.newNamespace();
-        Cli.Running shared = start(cli.reading(Benchmarks.manifest("shared", sharedVolume(sharing))), sharing, "-f", "-", "-o", "json");
+        Cli.Running shared = start(
+                cli.reading(Benchmarks.manifest("shared", sharedVolume(sharing))), sharing, "-f", "-", "-o", "json");
 
         runsTheStepsOfARenderedWorkflow();
 
-        assertThat(copies.await().exits(1).err()).containsPattern("copy 2 \\(job/writer-\\w+-2\\) failed: container dd exited with code 7").contains("no luck");
+        assertThat(copies.await().exits(1).err())
+                .containsPattern("copy 2 \\(job/writer-\\w+-2\\) failed: container dd exited with code 7")
+                .contains("no luck");
         assertThat(workloads(failing)).isEmpty();
-        assertThat(shared.await().exits(0).json().at("/rows/0/metrics/answer/median").asInt()).isEqualTo(42);
-        assertThat(real.on(real.workers().get(0), "sh", "-c", "cat \"$0/report.csv\" && rm -r \"$0\"", "/var/tmp/" + sharing)).isEqualTo("answer\n42\n");
+        assertThat(shared.await()
+                        .exits(0)
+                        .json()
+                        .at("/rows/0/metrics/answer/median")
+                        .asInt())
+                .isEqualTo(42);
+        assertThat(real.on(
+                        real.workers().get(0),
+                        "sh",
+                        "-c",
+                        "cat \"$0/report.csv\" && rm -r \"$0\"",
+                        "/var/tmp/" + sharing))
+                .isEqualTo("answer\n42\n");
     }
 
     private void runsTheStepsOfARenderedWorkflow() {
         String namespace = real.newNamespace();
-        cli.reading(cli.run("kubebench", "render", "-f", COPIES, "-n", namespace, "--rbac").exits(0).out()).run("apply", "-f", "-").exits(0);
-        real.api().create(KubeObject.of(new Kind("", "v1", "ServiceAccount", "serviceaccounts", true).ref(namespace, "writers")));
-        JsonNode rendered = cli.run("kubebench", "render", "-f", COPIES, "-n", namespace, "--param", "megabytes=1", "-o", "json").exits(0).json();
+        cli.reading(cli.run("kubebench", "render", "-f", COPIES, "-n", namespace, "--rbac")
+                        .exits(0)
+                        .out())
+                .run("apply", "-f", "-")
+                .exits(0);
+        real.api()
+                .create(KubeObject.of(
+                        new Kind("", "v1", "ServiceAccount", "serviceaccounts", true).ref(namespace, "writers")));
+        JsonNode rendered = cli.run(
+                        "kubebench", "render", "-f", COPIES, "-n", namespace, "--param", "megabytes=1", "-o", "json")
+                .exits(0)
+                .json();
         KubeObject workflow = new KubeObject(Kubebench.WORKFLOW, (ObjectNode) rendered.at("/items/0"));
 
-        assertThat(CopyResult.in(runStep(workflow, "write"))).hasSize(3).allMatch(copy -> copy.findings().metrics().containsKey("slowest_seconds"));
+        assertThat(CopyResult.in(runStep(workflow, "write")))
+                .hasSize(3)
+                .allMatch(copy -> copy.findings().metrics().containsKey("slowest_seconds"));
         assertThat(workloads(namespace)).hasSize(3);
         runStep(workflow, "write-cleanup");
         assertThat(workloads(namespace)).isEmpty();
@@ -93,7 +139,9 @@ class KubebenchE2E {
     /** Returns its log. */
     private String runStep(KubeObject workflow, String template) {
         Ref ref = real.api().create(WorkflowPods.pod(workflow, template)).ref();
-        KubeObject pod = TestCluster.eventually().atMost(Duration.ofMinutes(3)).until(() -> real.api().get(ref).orElseThrow(), Harvest::hasEnded);
+        KubeObject pod = TestCluster.eventually()
+                .atMost(Duration.ofMinutes(3))
+                .until(() -> real.api().get(ref).orElseThrow(), Harvest::hasEnded);
         assertThat(pod.at("/status/containerStatuses/0/state").toString()).contains("\"exitCode\":0");
         return Harvest.agentLog(pod).ask(real.api());
     }
@@ -121,11 +169,16 @@ class KubebenchE2E {
     }
 
     private static Cli.Ran sleep(Cli cli, String namespace, String seconds, Object... flags) {
-        Stream<Object> benchmark = Stream.of("--image", "busybox:1.37", "--metric", "seconds=real (\\S+)", "--", "time", "-p", "sleep", seconds);
-        return start(cli, namespace, Stream.concat(Stream.of(flags), benchmark).toArray()).await();
+        Stream<Object> benchmark = Stream.of(
+                "--image", "busybox:1.37", "--metric", "seconds=real (\\S+)", "--", "time", "-p", "sleep", seconds);
+        return start(cli, namespace, Stream.concat(Stream.of(flags), benchmark).toArray())
+                .await();
     }
 
     private static Cli.Running start(Cli cli, String namespace, Object... flags) {
-        return cli.start(Stream.concat(Stream.of("kubebench", "run", "-n", namespace, "--engine", "jobs", "--timeout", "5m"), Stream.of(flags)).toArray());
+        return cli.start(Stream.concat(
+                        Stream.of("kubebench", "run", "-n", namespace, "--engine", "jobs", "--timeout", "5m"),
+                        Stream.of(flags))
+                .toArray());
     }
 }

@@ -32,19 +32,33 @@ class KubebenchFaultsIT {
                     outputs: {parameters: [{name: o, globalName: g, valueFrom: {path: /o}}]}
                   - {name: b, dependencies: [a], container: {image: i, args: ["{{workflow.outputs.parameters.g}}"]}}
                 """;
-        return FaultHarness.check(0, () -> new Run(spec, 2, cluster -> {
-            cluster.script((pod, container) -> Behaviour.succeed("{\"m\": " + pod.text("/spec/containers/0/args/0") + "}"));
-            cluster.script(Benchmarks.stage("a"), Behaviour.succeed(Termination.encode(Map.of("o", "7"))));
-        }, "Succeeded,2,7,"));
+        return FaultHarness.check(
+                0,
+                () -> new Run(
+                        spec,
+                        2,
+                        cluster -> {
+                            cluster.script((pod, container) ->
+                                    Behaviour.succeed("{\"m\": " + pod.text("/spec/containers/0/args/0") + "}"));
+                            cluster.script(
+                                    Benchmarks.stage("a"), Behaviour.succeed(Termination.encode(Map.of("o", "7"))));
+                        },
+                        "Succeeded,2,7,"));
     }
 
     @TestFactory
     Stream<DynamicTest> aWorkloadThatFailsAndIsCleanedUp() {
         String spec = Benchmarks.resourceTask("{autoWatch: {}, autoDelete: true}", Benchmarks.workload("w"));
-        return FaultHarness.check(1, () -> new Run(spec, 1, cluster -> {
-            new Bench(cluster).allowEverything();
-            cluster.script(Benchmarks.anyCopy(), Behaviour.fail(1, "{\"m\": 3}"));
-        }, "Failed,1,3,"));
+        return FaultHarness.check(
+                1,
+                () -> new Run(
+                        spec,
+                        1,
+                        cluster -> {
+                            new Bench(cluster).allowEverything();
+                            cluster.script(Benchmarks.anyCopy(), Behaviour.fail(1, "{\"m\": 3}"));
+                        },
+                        "Failed,1,3,"));
     }
 
     private final class Run implements FaultHarness.Scenario {
@@ -70,9 +84,12 @@ class KubebenchFaultsIT {
         @Override
         public Object endState(TestCluster cluster) {
             Bench bench = new Bench(cluster);
-            assertThat(bench.cli().run("kubebench", "results", "-o", "csv").out()).contains(expected);
+            assertThat(bench.cli().run("kubebench", "results", "-o", "csv").out())
+                    .contains(expected);
             assertThat(bench.created(Kind.JOB)).isEmpty();
-            return bench.all(Kubebench.KIND).stream().map(job -> job.text("/status/message")).toList();
+            return bench.all(Kubebench.KIND).stream()
+                    .map(job -> job.text("/status/message"))
+                    .toList();
         }
     }
 }

@@ -61,10 +61,16 @@ class ResourceTaskIT {
         cluster.script(anyCopy(), Behaviour.hold());
         cluster.script(copy(7), Behaviour.fail(9, "").logging("disk full\n"));
 
-        Cli.Ran ran = bench.run(resourceTask("{numCopies: 50, autoWatch: {timeout: 1h}}", workload("w"))).exits(1);
+        Cli.Ran ran = bench.run(resourceTask("{numCopies: 50, autoWatch: {timeout: 1h}}", workload("w")))
+                .exits(1);
 
-        assertThat(ran.err()).containsPattern("copy 7 \\(job/w-\\w+-7\\) failed: container work exited with code 9").contains("disk full");
-        assertThat(bench.created(Kind.JOB)).as("the others are stopped, and it stays for its log").singleElement().matches(copy(7));
+        assertThat(ran.err())
+                .containsPattern("copy 7 \\(job/w-\\w+-7\\) failed: container work exited with code 9")
+                .contains("disk full");
+        assertThat(bench.created(Kind.JOB))
+                .as("the others are stopped, and it stays for its log")
+                .singleElement()
+                .matches(copy(7));
     }
 
     @Test
@@ -75,15 +81,23 @@ class ResourceTaskIT {
         // The clock starts when the copies exist, so the agent is held back until two of them have ended.
         cluster.addAgent(new Steered(line -> {
             if (line.matches("created .*-3")) {
-                TestCluster.eventually().until(() -> bench.created(Kind.JOB).stream().filter(job -> job.is("Complete")).count() == 2);
+                TestCluster.eventually()
+                        .until(() -> bench.created(Kind.JOB).stream()
+                                        .filter(job -> job.is("Complete"))
+                                        .count()
+                                == 2);
             }
         }));
 
-        JsonNode row = bench.run(resourceTask("{numCopies: 3, autoWatch: {timeout: 1ms}}", workload("w")), "-o", "json").exits(1).json().at("/rows/0");
+        JsonNode row = bench.run(resourceTask("{numCopies: 3, autoWatch: {timeout: 1ms}}", workload("w")), "-o", "json")
+                .exits(1)
+                .json()
+                .at("/rows/0");
 
         assertThat(row.path("verdict").asText()).isEqualTo("Timeout");
         assertThat(row.at("/metrics/m/median").asInt()).isEqualTo(5);
-        assertThat(row.at("/trials/0/tasks/0/copies").findValuesAsText("verdict")).containsExactly("Succeeded", "Succeeded", "Timeout");
+        assertThat(row.at("/trials/0/tasks/0/copies").findValuesAsText("verdict"))
+                .containsExactly("Succeeded", "Succeeded", "Timeout");
         assertThat(bench.created(Kind.JOB)).hasSize(2).noneMatch(copy(3));
     }
 
@@ -95,11 +109,18 @@ class ResourceTaskIT {
         bench.awaitOne(Kind.JOB, anyCopy().and(job -> job.is("Complete")));
         assertThat(running.exit()).isNotDone();
 
-        cluster.api().patch(DEPLOYMENT.ref(cluster.namespace(), "web"), "status",
-                Benchmarks.yaml("status: {observedGeneration: 1, replicas: 1, readyReplicas: 1, availableReplicas: 1}"));
+        cluster.api()
+                .patch(
+                        DEPLOYMENT.ref(cluster.namespace(), "web"),
+                        "status",
+                        Benchmarks.yaml(
+                                "status: {observedGeneration: 1, replicas: 1, readyReplicas: 1, availableReplicas: 1}"));
 
-        assertThat(running.await().exits(0).json().findValuesAsText("object")).containsExactlyInAnyOrder("job/client", "deployment/web");
-        assertThat(bench.created(SERVICE)).singleElement().matches(service -> service.isOwnedBy(bench.all(Kubebench.KIND).get(0)));
+        assertThat(running.await().exits(0).json().findValuesAsText("object"))
+                .containsExactlyInAnyOrder("job/client", "deployment/web");
+        assertThat(bench.created(SERVICE))
+                .singleElement()
+                .matches(service -> service.isOwnedBy(bench.all(Kubebench.KIND).get(0)));
     }
 
     @ParameterizedTest
@@ -117,7 +138,9 @@ class ResourceTaskIT {
             assertThat(running.await().exits(1).err()).contains("job/w failed: it was deleted");
         }
 
-        TestCluster.eventually().until(() -> Stream.of(Kind.JOB, Kind.POD, SERVICE, DEPLOYMENT).allMatch(kind -> bench.created(kind).isEmpty()));
+        TestCluster.eventually()
+                .until(() -> Stream.of(Kind.JOB, Kind.POD, SERVICE, DEPLOYMENT)
+                        .allMatch(kind -> bench.created(kind).isEmpty()));
     }
 
     @Test
@@ -125,7 +148,10 @@ class ResourceTaskIT {
         bench.allowEverything();
         cluster.script(anyCopy(), Behaviour.waiting("ErrImageNeverPull", "not on this node"));
 
-        assertThat(bench.run(resourceTask("autoWatch: {}", workload("w"))).exits(1).err()).contains("ErrImageNeverPull: not on this node");
+        assertThat(bench.run(resourceTask("autoWatch: {}", workload("w")))
+                        .exits(1)
+                        .err())
+                .contains("ErrImageNeverPull: not on this node");
     }
 
     @Test
@@ -140,8 +166,17 @@ class ResourceTaskIT {
     void aMisspeltFieldOrAnUnservedKindIsRefused() {
         bench.allowEverything();
 
-        assertThat(bench.run(resourceTask("{}", workload("w").replace("backoffLimit", "backofLimit"))).exits(1).err()).contains("backofLimit");
-        assertThat(bench.run(resourceTask("{}", workload("w") + "---\n{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: d}}")).exits(1).err())
+        assertThat(bench.run(resourceTask("{}", workload("w").replace("backoffLimit", "backofLimit")))
+                        .exits(1)
+                        .err())
+                .contains("backofLimit");
+        assertThat(bench.run(
+                                resourceTask(
+                                        "{}",
+                                        workload("w")
+                                                + "---\n{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: d}}"))
+                        .exits(1)
+                        .err())
                 .contains("does not serve Deployment in extensions/v1beta1");
         assertThat(cluster.jobsCreated()).noneMatch(anyCopy());
     }
@@ -157,18 +192,29 @@ class ResourceTaskIT {
         assertThat(bench.created(Kind.JOB))
                 .extracting(job -> job.text("/spec/template/spec/containers/0/envFrom/0/secretRef/name"))
                 .doesNotHaveDuplicates()
-                .hasSameElementsAs(bench.created(Kind.SECRET).stream().map(KubeObject::name).toList());
-        assertThat(Json.text(Json.array(bench.all(Kind.JOB))) + bench.all(Kubebench.KIND).get(0).at("/status")).doesNotContain("hunter2");
+                .hasSameElementsAs(bench.created(Kind.SECRET).stream()
+                        .map(KubeObject::name)
+                        .toList());
+        assertThat(Json.text(Json.array(bench.all(Kind.JOB)))
+                        + bench.all(Kubebench.KIND).get(0).at("/status"))
+                .doesNotContain("hunter2");
 
-        cluster.api().create(KubeObject.of(SERVICE.ref(cluster.namespace(), "web"), "spec", Benchmarks.yaml("ports: [{port: 1}]")));
-        assertThat(bench.run(resourceTask("autoDelete: true", SERVER)).exits(1).err()).contains("service/web already exists");
+        cluster.api()
+                .create(KubeObject.of(
+                        SERVICE.ref(cluster.namespace(), "web"), "spec", Benchmarks.yaml("ports: [{port: 1}]")));
+        assertThat(bench.run(resourceTask("autoDelete: true", SERVER)).exits(1).err())
+                .contains("service/web already exists");
         assertThat(bench.all(SERVICE)).hasSize(1);
     }
 
     @Test
     void aManifestComesFromAVolumeAndWhatWasCreatedReachesTheNextTask() {
         bench.allowEverything();
-        cluster.api().create(KubeObject.of(Kind.CONFIG_MAP.ref(cluster.namespace(), "manifests"), "data", Map.of("job.yaml", workload("from-file"))));
+        cluster.api()
+                .create(KubeObject.of(
+                        Kind.CONFIG_MAP.ref(cluster.namespace(), "manifests"),
+                        "data",
+                        Map.of("job.yaml", workload("from-file"))));
 
         bench.run("""
                 volumes: [{name: manifests, configMap: {name: manifests}}]
@@ -181,8 +227,11 @@ class ResourceTaskIT {
                     container: {image: i, args: ["{{workflow.outputs.parameters.load-autowatch-out}}"]}
                 """).exits(0);
 
-        JsonNode told = Json.parse(bench.awaitOne(Kind.JOB, Benchmarks.stage("next")).text("/spec/template/spec/containers/0/args/0"));
-        assertThat(told.at("/resourceRef/name").asText() + " " + told.path("status").asText()).isEqualTo("from-file Success");
+        JsonNode told = Json.parse(
+                bench.awaitOne(Kind.JOB, Benchmarks.stage("next")).text("/spec/template/spec/containers/0/args/0"));
+        assertThat(told.at("/resourceRef/name").asText() + " "
+                        + told.path("status").asText())
+                .isEqualTo("from-file Success");
         assertThat(bench.created(Kind.JOB)).isEmpty();
     }
 
@@ -192,8 +241,16 @@ class ResourceTaskIT {
         cluster.script(anyCopy(), hold);
         TaskScope scope = new TaskScope(cluster.namespace(), "id", "load");
         CreateRequest request = new CreateRequest(
-                scope, workload("w"), null, List.of(), new CreateRequest.Owner("", "", ""), 1,
-                new CreateRequest.Wiring(List.of(), List.of(), true, null), new Task.AutoWatch(null, null, null), List.of(), Map.of());
+                scope,
+                workload("w"),
+                null,
+                List.of(),
+                new CreateRequest.Owner("", "", ""),
+                1,
+                new CreateRequest.Wiring(List.of(), List.of(), true, null),
+                new Task.AutoWatch(null, null, null),
+                List.of(),
+                Map.of());
         FolderHost host = new FolderHost(root, cluster.environment());
         FutureTask<String> agent = new FutureTask<>(() -> new CreateAgent().run(request, host));
         new Thread(agent).start();
@@ -204,10 +261,16 @@ class ResourceTaskIT {
         hold.release(Behaviour.succeed("{\"m\": 1}"));
         agent.get(90, TimeUnit.SECONDS);
 
-        assertThat(CopyResult.in(String.join("\n", host.logged()))).singleElement().matches(copy -> copy.findings().metrics().containsKey("m"));
-        assertThat(root.resolve("kubebench/experiments/id/config/kf-job-manifest.yaml")).content().contains("KUBEBENCH_EXP_ID");
+        assertThat(CopyResult.in(String.join("\n", host.logged())))
+                .singleElement()
+                .matches(copy -> copy.findings().metrics().containsKey("m"));
+        assertThat(root.resolve("kubebench/experiments/id/config/kf-job-manifest.yaml"))
+                .content()
+                .contains("KUBEBENCH_EXP_ID");
         new CreateAgent().run(request, host);
-        assertThat(bench.created(Kind.JOB)).as("a second try takes over what the first created").hasSize(1);
+        assertThat(bench.created(Kind.JOB))
+                .as("a second try takes over what the first created")
+                .hasSize(1);
     }
 
     /** The real agent, believing that it is on a real cluster, and with a hook on each line of its log. */
@@ -228,9 +291,10 @@ class ResourceTaskIT {
                 if (method.getName().equals("log")) {
                     onLog.accept((String) arguments[0]);
                 }
-                return method.getName().equals("simulated") ? Boolean.FALSE : method.invoke(host, arguments);
+                return method.getName().equals("simulated") ? false : method.invoke(host, arguments);
             };
-            return new CreateAgent().run(request, (Host) Proxy.newProxyInstance(Host.class.getClassLoader(), new Class<?>[] {Host.class}, handler));
+            return new CreateAgent().run(request, (Host)
+                    Proxy.newProxyInstance(Host.class.getClassLoader(), new Class<?>[] {Host.class}, handler));
         }
     }
 }

@@ -37,7 +37,9 @@ class RunIT {
 
     @Test
     void theExamplesAreSimulatedAndGiveNoNumbers() {
-        Cli.Ran ran = bench.cli().run("kubebench", "run", "-f", "examples/kubebench", "--engine", "jobs", "-o", "json").exits(0);
+        Cli.Ran ran = bench.cli()
+                .run("kubebench", "run", "-f", "examples/kubebench", "--engine", "jobs", "-o", "json")
+                .exits(0);
 
         assertThat(ran.json().path("rows")).hasSize(2).allSatisfy(row -> {
             assertThat(row.path("simulated").asBoolean()).isTrue();
@@ -51,12 +53,15 @@ class RunIT {
     @Test
     void aSweepGivesALabelledRowForEachPointAndOutlivesItsPods() throws IOException {
         takes(1);
-        Cli.Ran ran = bench.run(SPEC, "--param", "a=1,2", "--param", "b=10,20,30", "--parallel", 3).exits(0);
+        Cli.Ran ran = bench.run(SPEC, "--param", "a=1,2", "--param", "b=10,20,30", "--parallel", 3)
+                .exits(0);
         bench.all(Kind.JOB).forEach(job -> cluster.api().delete(job, false));
         TestCluster.eventually().until(() -> bench.all(Kind.POD).isEmpty());
         Path report = folder.resolve("report.html");
 
-        assertThat(ran.out().lines().map(line -> line.replaceAll("^\\S+ +\\S+ +", "").replaceAll(" +", " ")))
+        assertThat(ran.out()
+                        .lines()
+                        .map(line -> line.replaceAll("^\\S+ +\\S+ +", "").replaceAll(" +", " ")))
                 .containsExactly(
                         "A B VERDICT TRIALS SECONDS",
                         "1 10 Succeeded 1/1 10",
@@ -65,10 +70,18 @@ class RunIT {
                         "2 10 Succeeded 1/1 20",
                         "2 20 Succeeded 1/1 40",
                         "2 30 Succeeded 1/1 60");
-        assertThat(bench.cli().run("kubebench", "results", "--html", report).exits(0).out()).isEqualTo(ran.out());
+        assertThat(bench.cli()
+                        .run("kubebench", "results", "--html", report)
+                        .exits(0)
+                        .out())
+                .isEqualTo(ran.out());
         assertThat(report).content().contains("a=2, b=30");
-        JsonNode row = bench.cli().run("kubebench", "results", "bench", "-o", "json").json().at("/rows/0");
-        assertThat(List.of(row.path("images"), row.path("nodes"), row.path("hardware"))).allMatch(list -> list.size() == 1);
+        JsonNode row = bench.cli()
+                .run("kubebench", "results", "bench", "-o", "json")
+                .json()
+                .at("/rows/0");
+        assertThat(List.of(row.path("images"), row.path("nodes"), row.path("hardware")))
+                .allMatch(list -> list.size() == 1);
     }
 
     @Test
@@ -76,8 +89,13 @@ class RunIT {
         Behaviour.Hold hold = Behaviour.hold();
         cluster.script(stage("work"), hold);
         Cli.Running running = bench.start(SPEC, "--repeat", 5, "--parallel", 2);
-        TestCluster.eventually().ignoreExceptions().until(() -> bench.all(Kind.POD).size() == 2
-                && bench.all(Kubebench.KIND).stream().filter(job -> job.condition("Ready").isPresent()).count() == 5);
+        TestCluster.eventually()
+                .ignoreExceptions()
+                .until(() -> bench.all(Kind.POD).size() == 2
+                        && bench.all(Kubebench.KIND).stream()
+                                        .filter(job -> job.condition("Ready").isPresent())
+                                        .count()
+                                == 5);
 
         assertThat(cluster.jobsCreated()).hasSize(2);
         hold.release();
@@ -88,18 +106,27 @@ class RunIT {
     @Test
     void aSlowerRunExitsFiveAndOneWithinTheToleranceDoesNot() throws IOException {
         takes(1);
-        Path baseline = Files.writeString(folder.resolve("main.json"), bench.run(SPEC, "-o", "json").exits(0).out());
-        assertThat(bench.cli().run("kubebench", "compare", baseline).exits(2).err()).contains("the baseline itself");
+        Path baseline = Files.writeString(
+                folder.resolve("main.json"),
+                bench.run(SPEC, "-o", "json").exits(0).out());
+        assertThat(bench.cli().run("kubebench", "compare", baseline).exits(2).err())
+                .contains("the baseline itself");
 
         takes(1.1);
         assertThat(bench.run(SPEC, "--baseline", baseline).exits(0).out()).contains("WithinTolerance");
         takes(1.3);
         Path junit = folder.resolve("junit.xml");
-        assertThat(bench.run(SPEC, "--baseline", baseline, "--junit", junit).exits(5).err()).contains("seconds (a=1, b=10) went from 10 to 13, +30%");
+        assertThat(bench.run(SPEC, "--baseline", baseline, "--junit", junit)
+                        .exits(5)
+                        .err())
+                .contains("seconds (a=1, b=10) went from 10 to 13, +30%");
         assertThat(junit).content().contains("Regressed");
         bench.cli().run("kubebench", "compare", baseline).exits(5);
 
-        assertThat(bench.run(SPEC, "--baseline", baseline, "--param", "a=2").exits(2).err()).contains("parameters are unlike");
+        assertThat(bench.run(SPEC, "--baseline", baseline, "--param", "a=2")
+                        .exits(2)
+                        .err())
+                .contains("parameters are unlike");
         assertThat(bench.all(Kubebench.KIND)).hasSize(3);
     }
 
@@ -109,19 +136,24 @@ class RunIT {
         bench.run(SPEC, "--run-id", "a").exits(0);
         bench.run(SPEC, "--run-id", "a").exits(0);
         bench.cli().run("kubebench", "run", "--run-id", "a").exits(0);
-        assertThat(bench.run(SPEC, "--run-id", "a", "--param", "a=7").exits(2).err()).contains("another --run-id");
+        assertThat(bench.run(SPEC, "--run-id", "a", "--param", "a=7").exits(2).err())
+                .contains("another --run-id");
         assertThat(cluster.jobsCreated()).hasSize(1);
 
         bench.run(SPEC).exits(0);
         bench.run(SPEC, "--keep", 2).exits(0);
 
         assertThat(cluster.jobsCreated()).hasSize(3);
-        assertThat(bench.all(Kubebench.KIND)).hasSize(2).noneMatch(job -> job.name().equals("bench-a"));
+        assertThat(bench.all(Kubebench.KIND))
+                .hasSize(2)
+                .noneMatch(job -> job.name().equals("bench-a"));
     }
 
     @Test
     void applyRunsOnceAndAChangedSpecNeedsRerun() {
-        Function<String, Cli> with = image -> bench.cli().reading(Benchmarks.manifest("bench", "{engine: jobs, tasks: [{name: a, container: {image: " + image + "}}]}"));
+        Function<String, Cli> with = image -> bench.cli()
+                .reading(Benchmarks.manifest(
+                        "bench", "{engine: jobs, tasks: [{name: a, container: {image: " + image + "}}]}"));
         with.apply("one").run("apply", "-f", "-").exits(0);
         with.apply("one").run("apply", "-f", "-").exits(0);
         assertThat(with.apply("two").run("apply", "-f", "-").exits(2).err()).contains("--rerun");
@@ -130,7 +162,9 @@ class RunIT {
         with.apply("two").run("apply", "-f", "-", "--rerun").exits(0);
 
         assertThat(cluster.jobsCreated()).hasSize(2);
-        assertThat(bench.events()).contains("Normal Created: Job created successfully", "Normal Synced: KubebenchJob synced successfully");
+        assertThat(bench.events())
+                .contains(
+                        "Normal Created: Job created successfully", "Normal Synced: KubebenchJob synced successfully");
     }
 
     @Test
@@ -138,14 +172,34 @@ class RunIT {
         bench.cli().run("controller", "install", "--crds-only").exits(0);
         Path user = cluster.limitedUser(
                 List.of(
-                        TestCluster.rule("kubeflow.org", "kubebenchjobs,kubebenchjobs/status", "get,list,watch,create,patch"),
-                        TestCluster.rule("batch,coordination.k8s.io", "jobs,leases", "get,list,watch,create,update,patch,delete"),
+                        TestCluster.rule(
+                                "kubeflow.org", "kubebenchjobs,kubebenchjobs/status", "get,list,watch,create,patch"),
+                        TestCluster.rule(
+                                "batch,coordination.k8s.io",
+                                "jobs,leases",
+                                "get,list,watch,create,update,patch,delete"),
                         TestCluster.rule("", "pods,pods/log,events", "get,list,watch,create")),
                 List.of());
         cluster.script(stage("run"), Behaviour.succeed("").logging("speed: 42.5 MB/s\n"));
 
-        Cli.Ran ran = bench.cli().with("KUBECONFIG", user).with("SETTLE_AGENT_IMAGE", null)
-                .run("kubebench", "run", "-n", cluster.namespace(), "--image", "i", "--metric", "speed=speed: (\\S+)", "-o", "csv", "--", "sh", "-c", "echo $$")
+        Cli.Ran ran = bench.cli()
+                .with("KUBECONFIG", user)
+                .with("SETTLE_AGENT_IMAGE", null)
+                .run(
+                        "kubebench",
+                        "run",
+                        "-n",
+                        cluster.namespace(),
+                        "--image",
+                        "i",
+                        "--metric",
+                        "speed=speed: (\\S+)",
+                        "-o",
+                        "csv",
+                        "--",
+                        "sh",
+                        "-c",
+                        "echo $$")
                 .exits(0);
 
         assertThat(ran.out()).contains(",Succeeded,1,42.5,");
@@ -189,6 +243,27 @@ class RunIT {
     }
 
     @Test
+    void theControllerFinishesASweepThatItsCommandLeft() {
+        Behaviour.Hold hold = Behaviour.hold();
+        cluster.script(stage("work"), hold);
+        bench.cli().run("controller", "install", "--crds-only").exits(0);
+        Cli.Running command = bench.start(SPEC, "--repeat", 2, "--keep-running");
+        command.awaitSaying("work: running");
+        command.interrupt().exits(3);
+        hold.release(Behaviour.succeed("{\"seconds\": 6}"));
+
+        Cli.Running controller = bench.cli().start("controller", "serve", "--controllers", "kubebench", "--port", 0);
+        try {
+            TestCluster.eventually()
+                    .until(() -> bench.all(Kubebench.KIND).stream().allMatch(Kubebench::isOver));
+        } finally {
+            controller.interrupt();
+        }
+
+        assertThat(bench.cli().run("kubebench", "results", "-o", "csv").out()).contains(",Succeeded,2,1,10,6,");
+    }
+
+    @Test
     void requestsGrowInStepWithTheNumberOfTrials() {
         bench.cli().run("controller", "install", "--crds-only").exits(0);
         takes(1);
@@ -198,10 +273,13 @@ class RunIT {
 
     private long requestsFor(int trials) {
         try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
-            proxy.cli(cluster).reading(Benchmarks.manifest("bench", SPEC))
+            proxy.cli(cluster)
+                    .reading(Benchmarks.manifest("bench", SPEC))
                     .run("kubebench", "run", "-f", "-", "--engine", "jobs", "--repeat", trials, "--parallel", trials)
                     .exits(0);
-            return proxy.requests().stream().filter(request -> !request.isLease()).count();
+            return proxy.requests().stream()
+                    .filter(request -> !request.isLease())
+                    .count();
         }
     }
 
@@ -209,7 +287,8 @@ class RunIT {
     private void takes(double factor) {
         cluster.script((pod, container) -> {
             JsonNode arguments = pod.at("/spec/containers/0/args");
-            return Behaviour.succeed("{\"seconds\": " + factor * arguments.path(0).asInt() * arguments.path(1).asInt() + "}");
+            return Behaviour.succeed("{\"seconds\": "
+                    + factor * arguments.path(0).asInt() * arguments.path(1).asInt() + "}");
         });
     }
 }

@@ -20,10 +20,15 @@ public final class Samples {
     /** A trial of the benchmark {@code bench}, whose one task found this result.json. */
     public static KubeObject trial(String run, int number, String size, String hardware, String result) {
         Findings read = Measure.ofResult(result);
-        Findings found = new Findings(read.metrics(), read.info(), List.of("node-" + run), List.of("tool:1"), List.of(), false);
-        TaskStatus task = TaskStatus.of("a", Verdict.Succeeded, null).finding(found, hardware.isEmpty() ? List.of() : List.of(hardware), List.of());
+        Findings found =
+                new Findings(read.metrics(), read.info(), List.of("node-" + run), List.of("tool:1"), List.of(), false);
+        TaskStatus task = TaskStatus.of("a", Verdict.Succeeded, null)
+                .finding(found, hardware.isEmpty() ? List.of() : List.of(hardware), List.of());
         String name = "bench-" + run + "-" + number;
-        return Benchmarks.job(name, Json.text(Map.of("arguments", Map.of("parameters", List.of(Map.of("name", "size", "value", size))))))
+        return Benchmarks.job(
+                        name,
+                        Json.text(Map.of(
+                                "arguments", Map.of("parameters", List.of(Map.of("name", "size", "value", size))))))
                 .withLabels(Map.of(Kubebench.BENCHMARK, "bench", Kubebench.RUN, run))
                 .with("status", Map.of("phase", "Succeeded", "experimentId", name + "-id", "tasks", List.of(task)));
     }

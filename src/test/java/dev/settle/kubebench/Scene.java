@@ -64,7 +64,8 @@ final class Scene {
         Step step = new KubebenchReconciler().reconcile(job, view);
         step.changes().forEach(this::make);
         if (step.status() != null) {
-            assertThat(Schema.check(Json.tree(step.status()), KubebenchStatus.class, "status")).isEmpty();
+            assertThat(Schema.check(Json.tree(step.status()), KubebenchStatus.class, "status"))
+                    .isEmpty();
             job = job.with("status", step.status());
             notices.addAll(step.notices());
         }
@@ -76,14 +77,17 @@ final class Scene {
             sequence.changes().forEach(this::make);
         } else if (change instanceof Change.Create create) {
             changes.add("create " + title(create.object()));
-            put(create.object().withMetadata("uid", "uid-" + changes.size()).withMetadata("creationTimestamp", view.now()));
+            put(create.object()
+                    .withMetadata("uid", "uid-" + changes.size())
+                    .withMetadata("creationTimestamp", view.now()));
         } else if (change instanceof Change.Delete delete) {
             changes.add("delete " + title(delete.target()));
             remove(delete.target());
         } else if (change instanceof Change.Patch patch) {
             changes.add("patch " + patch.body());
             KubeObject target = children.get(patch.target().ref());
-            put(target.with("spec", target.at("/spec").<ObjectNode>deepCopy().setAll((ObjectNode) patch.body().get("spec"))));
+            put(target.with("spec", target.at("/spec").<ObjectNode>deepCopy().setAll((ObjectNode)
+                    patch.body().get("spec"))));
         }
     }
 
@@ -103,12 +107,17 @@ final class Scene {
 
     /** The Job of a stage, or the object of a kind. */
     KubeObject child(String title) {
-        return children.values().stream().filter(child -> title(child).equals(title)).findFirst().orElseThrow();
+        return children.values().stream()
+                .filter(child -> title(child).equals(title))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Gives a stage a pod whose container has ended. */
     KubeObject exit(KubeObject owner, String stage, int code, String message) {
-        JsonNode state = Json.object("terminated", Json.object("exitCode", code, "reason", code == 0 ? "Completed" : "Error", "message", message));
+        JsonNode state = Json.object(
+                "terminated",
+                Json.object("exitCode", code, "reason", code == 0 ? "Completed" : "Error", "message", message));
         return pod(owner, stage, code == 0 ? "Succeeded" : "Failed", state);
     }
 
@@ -119,8 +128,12 @@ final class Scene {
     KubeObject pod(KubeObject owner, String stage, String phase, JsonNode state) {
         KubeObject pod = KubeObject.of(
                         Kind.POD.ref(Benchmarks.NAMESPACE, stage + "-pod"),
-                        "spec", Map.of("containers", List.of(Map.of("name", "main"))),
-                        "status", Map.of("phase", phase, "containerStatuses", List.of(Map.of("name", "main", "image", "i", "state", state))))
+                        "spec",
+                        Map.of("containers", List.of(Map.of("name", "main"))),
+                        "status",
+                        Map.of(
+                                "phase", phase,
+                                "containerStatuses", List.of(Map.of("name", "main", "image", "i", "state", state))))
                 .ownedBy(owner)
                 .withLabels(Map.of(Kubebench.STAGE, stage))
                 .withMetadata("creationTimestamp", view.now());

@@ -23,8 +23,12 @@ public final class WorkflowPods {
     public static KubeObject pod(KubeObject workflow, String name) {
         Map<String, String> values = new HashMap<>(Map.of(Tags.NAME, workflow.name(), Tags.UID, workflow.uid()));
         for (JsonNode parameter : workflow.at("/spec/arguments/parameters")) {
-            values.put(Tags.INPUT + parameter.path("name").asText(), parameter.path("value").asText());
-            values.put(Tags.ARGUMENT + parameter.path("name").asText(), parameter.path("value").asText());
+            values.put(
+                    Tags.INPUT + parameter.path("name").asText(),
+                    parameter.path("value").asText());
+            values.put(
+                    Tags.ARGUMENT + parameter.path("name").asText(),
+                    parameter.path("value").asText());
         }
         JsonNode template = Tags.fill(template(workflow.json(), name), values);
         JsonNode spec = Json.object(

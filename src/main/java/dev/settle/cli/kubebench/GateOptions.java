@@ -99,7 +99,9 @@ final class GateOptions {
                         .add(new Case(difference.benchmark(), name, verdict, judgement.name(), difference.describe()));
             }
             if (judgement.fails() || difference.inconclusive()) {
-                session.terminal().say((judgement.fails() ? "error: " : "warning: ") + difference.benchmark() + ": " + name + " " + difference.describe());
+                session.terminal()
+                        .say((judgement.fails() ? "error: " : "warning: ") + difference.benchmark() + ": " + name + " "
+                                + difference.describe());
             }
         }
     }

@@ -2,10 +2,10 @@ package dev.settle.cli.kubebench;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
+import dev.settle.cli.ManifestOutput;
 import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.kubebench.plan.Experiment;
 import dev.settle.kubebench.plan.Rendering;
@@ -15,7 +15,6 @@ import dev.settle.kubebench.plan.Stages;
 import dev.settle.kubebench.runs.Trials;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,17 +37,8 @@ final class RenderCommand extends ClusterCommand {
             description = "Print instead the Role that the tasks' service account needs.")
     private boolean rbac;
 
-    @Option(
-            names = {"-o", "--output"},
-            order = 800,
-            paramLabel = "FORMAT",
-            description = "yaml (default), or json for a List.")
-    private Format format = Format.YAML;
-
-    private enum Format {
-        YAML,
-        JSON
-    }
+    @Mixin
+    private final ManifestOutput output = new ManifestOutput();
 
     @Override
     protected Exit run(Session session) {
@@ -73,13 +63,7 @@ final class RenderCommand extends ClusterCommand {
         if (objects.isEmpty()) {
             terminal().say("Its pods need no rights.");
         }
-        terminal()
-                .out()
-                .print(
-                        format == Format.JSON
-                                ? Json.pretty(Json.object("apiVersion", "v1", "kind", "List", "items", objects))
-                                : objects.stream().map(Json::yaml).collect(Collectors.joining("---\n")));
-        terminal().out().flush();
+        output.print(terminal(), objects);
         return Exit.SETTLED;
     }
 }

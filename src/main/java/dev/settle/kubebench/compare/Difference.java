@@ -72,8 +72,7 @@ public record Difference(
             judgement = Judgement.NotJudged;
         } else if (noise > 0 && Math.abs(delta) <= noise && !now.standsApartFrom(before)) {
             judgement = Judgement.WithinNoise;
-            message = "the noise is " + Numbers.brief(noise)
-                    + (worse && Math.abs(delta) > allowed ? HIDDEN : "");
+            message = "the noise is " + Numbers.brief(noise) + (worse && Math.abs(delta) > allowed ? HIDDEN : "");
         } else if (Math.abs(delta) <= allowed) {
             judgement = Judgement.WithinTolerance;
         } else {

@@ -46,13 +46,18 @@ public final class Numbers {
         List<Double> sorted = values.stream().sorted().toList();
         double position = share * (sorted.size() - 1);
         BigDecimal below = BigDecimal.valueOf(sorted.get((int) Math.floor(position)));
-        BigDecimal gap = BigDecimal.valueOf(sorted.get((int) Math.ceil(position))).subtract(below);
-        return below.add(gap.multiply(BigDecimal.valueOf(position - Math.floor(position)))).doubleValue();
+        BigDecimal gap =
+                BigDecimal.valueOf(sorted.get((int) Math.ceil(position))).subtract(below);
+        return below.add(gap.multiply(BigDecimal.valueOf(position - Math.floor(position))))
+                .doubleValue();
     }
 
     /** In decimal, as the values were written, so that 0.1 and 0.2 make 0.3. */
     public static double sum(List<Double> values) {
-        return values.stream().map(BigDecimal::valueOf).reduce(BigDecimal.ZERO, BigDecimal::add).doubleValue();
+        return values.stream()
+                .map(BigDecimal::valueOf)
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue();
     }
 
     /** Every digit, and never an exponent. */

@@ -35,6 +35,7 @@ public final class HtmlReport {
             small, dt, figcaption, th { color: var(--soft); font-weight: 400; } small { font-size: 14px; }
             .scroll { overflow-x: auto; } table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
             th, td { padding: .3rem 1.4rem .3rem 0; text-align: left; white-space: nowrap; border-bottom: 1px solid var(--rule); }
+            .gate td { white-space: normal; font-size: 14px; padding-right: 1rem; vertical-align: top; }
             .Succeeded, .Improved { color: #1a8a4a; } .Failed, .Timeout, .Stopped, .Regressed, .Missing { color: #d6453d; font-weight: 600; }
             dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: 14px; } dd { margin: 0; }
             li { white-space: pre-wrap; font-size: 14px; }
@@ -94,7 +95,7 @@ public final class HtmlReport {
         return plain(
                 "section",
                 plain("h2", "Against the baseline: ", verdict),
-                table(headers, rows),
+                styled("div", "gate", table(headers, rows)),
                 list(comparison.notes()));
     }
 

@@ -30,7 +30,7 @@ record Plots(String metric, List<String> labels, Function<Row, String> labelOf) 
     private static final double HISTORY_LEFT = 56;
     private static final double HISTORY_BOTTOM = 176;
     private static final int COLOURS = 8;
-    private static final int LABEL_CHARS = 30;
+    private static final int LABEL_CHARS = 32;
     private static final int RUNS_NAMED = 4;
 
     /** A line for each row: a dot for each repeat, and a bar to the median. */
@@ -41,7 +41,7 @@ record Plots(String metric, List<String> labels, Function<Row, String> labelOf) 
                 .mapToInt(row -> labelOf.apply(row).length())
                 .max()
                 .orElse(0);
-        double left = 16 + 6.6 * Math.min(longest, LABEL_CHARS);
+        double left = 16 + 7.6 * Math.min(longest, LABEL_CHARS);
         double bottom = 6 + LINE * measured.size();
         List<Markup> parts = new ArrayList<>();
         for (double tick : scale.ticks()) {

@@ -41,7 +41,8 @@ class AwaitingTest {
             batch.volcano.sh | Job | {state: {phase: Terminated}} | Failed
             """)
     void builtInVerdicts(String group, String kind, String status, Verdict expected) {
-        assertThat(Awaiting.BUILT_IN.of(object(group, kind, status), PLAIN).verdict()).isEqualTo(expected);
+        assertThat(Awaiting.BUILT_IN.of(object(group, kind, status), PLAIN).verdict())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest(name = "{0} / {1} on {2} is {3}")
@@ -60,7 +61,10 @@ class AwaitingTest {
     void successNeedsEveryTermAndFailureAnyOne(String success, String failure, String status, Verdict expected) {
         KubeObject widget = object("example.test", "Widget", status);
 
-        assertThat(Awaiting.CUSTOM.of(widget, new AutoWatch(null, success, failure)).verdict()).isEqualTo(expected);
+        assertThat(Awaiting.CUSTOM
+                        .of(widget, new AutoWatch(null, success, failure))
+                        .verdict())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -68,12 +72,16 @@ class AwaitingTest {
     void aJobThatEndsWithoutMeetingTheConditionIsNotWaitedForAnyLonger(String end) {
         KubeObject job = object("batch", "Job", "conditions: [{type: " + end + ", status: 'True'}]");
 
-        assertThat(Awaiting.CUSTOM.of(job, new AutoWatch(null, "status.succeeded>5", null)).verdict()).isEqualTo(Verdict.Failed);
+        assertThat(Awaiting.CUSTOM
+                        .of(job, new AutoWatch(null, "status.succeeded>5", null))
+                        .verdict())
+                .isEqualTo(Verdict.Failed);
     }
 
     @Test
     void conditionsGoToTheKindThatHasNoRule() {
-        List<JsonNode> documents = Stream.of("v1, kind: Service", "batch/v1, kind: Job", "example.test/v1, kind: Widget")
+        List<JsonNode> documents = Stream.of(
+                        "v1, kind: Service", "batch/v1, kind: Job", "example.test/v1, kind: Widget")
                 .map(type -> yaml("{apiVersion: " + type + "}"))
                 .toList();
         AutoWatch custom = new AutoWatch(null, "status.ok", null);
@@ -94,6 +102,7 @@ class AwaitingTest {
 
     private static KubeObject object(String group, String kind, String status) {
         Ref ref = new Kind(group, "v1", kind, "things", true).ref("team", "w");
-        return KubeObject.of(ref, "spec", Map.of("replicas", 2), "status", yaml(status)).withMetadata("generation", 1);
+        return KubeObject.of(ref, "spec", Map.of("replicas", 2), "status", yaml(status))
+                .withMetadata("generation", 1);
     }
 }

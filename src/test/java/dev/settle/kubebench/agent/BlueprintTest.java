@@ -41,7 +41,8 @@ class BlueprintTest {
         assertThat(made.at("/spec/fieldOfTomorrow").asInt()).isEqualTo(1);
         assertThat(made.owner()).map(KubeObject.Owner::uid).contains("owner-uid");
         assertThat(PodTemplates.in(made.json())).hasSize(2).allSatisfy(template -> {
-            assertThat(environmentOf(template.at("/spec/containers/0"))).containsKeys("KUBEBENCH_EXP_ID", "KUBEBENCH_EXP_RESULT_PATH");
+            assertThat(environmentOf(template.at("/spec/containers/0")))
+                    .containsKeys("KUBEBENCH_EXP_ID", "KUBEBENCH_EXP_RESULT_PATH");
             assertThat(Json.strings(template.at("/metadata/labels"))).containsKeys("app", Kubebench.EXPERIMENT);
         });
     }
@@ -63,9 +64,12 @@ class BlueprintTest {
 
     @Test
     void anExplicitMountOfAManagedVolumeShowsOnlyThisExperiment() {
-        KubeObject made = first("resource: {volumeMounts: [{name: kubebench-experiment-volume, mountPath: /a, subPath: output}]}", Benchmarks.workload("w"));
+        KubeObject made = first(
+                "resource: {volumeMounts: [{name: kubebench-experiment-volume, mountPath: /a, subPath: output}]}",
+                Benchmarks.workload("w"));
 
-        assertThat(made.text("/spec/template/spec/containers/0/volumeMounts/0/subPath")).matches("bench-.*/output");
+        assertThat(made.text("/spec/template/spec/containers/0/volumeMounts/0/subPath"))
+                .matches("bench-.*/output");
     }
 
     @Test
@@ -96,11 +100,15 @@ class BlueprintTest {
         KubeObject service = blueprint.object(0, 2, ANY, "x-2", references);
         KubeObject pod = blueprint.object(1, 2, ANY, "p-2", references);
 
-        assertThat(Selector.of(Json.strings(service.at("/spec/selector"))).matches(pod)).isTrue();
-        assertThat(Selector.of(Json.strings(service.at("/spec/selector"))).matches(blueprint.object(1, 1, ANY, "p-1", references))).isFalse();
+        assertThat(Selector.of(Json.strings(service.at("/spec/selector"))).matches(pod))
+                .isTrue();
+        assertThat(Selector.of(Json.strings(service.at("/spec/selector")))
+                        .matches(blueprint.object(1, 1, ANY, "p-1", references)))
+                .isFalse();
         assertThat(pod.text("/spec/subdomain")).isEqualTo("x-2");
         assertThat(pod.text("/spec/containers/0/name")).isEqualTo("x");
-        assertThat(pod.at("/spec/containers/0/envFrom").findValuesAsText("name")).containsExactly("x-2", "x");
+        assertThat(pod.at("/spec/containers/0/envFrom").findValuesAsText("name"))
+                .containsExactly("x-2", "x");
     }
 
     @ParameterizedTest
@@ -111,7 +119,8 @@ class BlueprintTest {
         "volcano,batch/v1,Job,/spec/template/metadata/annotations/scheduling.volcano.sh~1queue-name"
     })
     void aWorkloadNamesItsQueueAsItsKindDoes(String scheduler, String apiVersion, String kind, String pointer) {
-        ObjectNode workload = (ObjectNode) yaml("{apiVersion: " + apiVersion + ", kind: " + kind + ", spec: {template: " + POD + "}}");
+        ObjectNode workload = (ObjectNode)
+                yaml("{apiVersion: " + apiVersion + ", kind: " + kind + ", spec: {template: " + POD + "}}");
 
         PodTemplates.enqueue(workload, Json.bind(yaml("{name: q, scheduler: " + scheduler + "}"), Queue.class));
 
@@ -127,8 +136,14 @@ class BlueprintTest {
         ObjectNode node = ((ObjectNode) yaml(task)).put("name", "load");
         node.withObjectProperty("resource").put("manifest", manifest);
         String spec = Json.text(Json.object("volumes", List.of(Map.of("name", "data")), "tasks", List.of(node)));
-        JsonNode container = Stages.of(Benchmarks.experiment(spec, Engine.JOBS)).get(0).container();
-        CreateRequest request = Json.bind(Json.parse(environmentOf(container).get("SETTLE_REQUEST")), CreateRequest.class);
-        return new Blueprint(request, request.scope(), "owner-uid", Manifests.parse(manifest, "test").stream().map(Document::json).toList());
+        JsonNode container =
+                Stages.of(Benchmarks.experiment(spec, Engine.JOBS)).get(0).container();
+        CreateRequest request =
+                Json.bind(Json.parse(environmentOf(container).get("SETTLE_REQUEST")), CreateRequest.class);
+        return new Blueprint(
+                request,
+                request.scope(),
+                "owner-uid",
+                Manifests.parse(manifest, "test").stream().map(Document::json).toList());
     }
 }

@@ -36,7 +36,9 @@ class ReportAgentTest {
             report("{\"n\": " + i + ", \"pad\": \"" + "x".repeat(300) + "\"}", "deep/report.csv");
         }
 
-        assertThat(Files.readAllLines(root.resolve("kubebench/experiments/deep/report.csv")).stream().skip(1).map(line -> line.split(",", 2)[0]))
+        assertThat(Files.readAllLines(root.resolve("kubebench/experiments/deep/report.csv")).stream()
+                        .skip(1)
+                        .map(line -> line.split(",", 2)[0]))
                 .isEqualTo(IntStream.range(0, 30).mapToObj(String::valueOf).toList());
     }
 
@@ -48,14 +50,26 @@ class ReportAgentTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"[1] | report.csv | not a JSON object", "{ | report.csv | not JSON", "{} | ../x | not a file on the experiment volume"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "[1] | report.csv | not a JSON object",
+                "{ | report.csv | not JSON",
+                "{} | ../x | not a file on the experiment volume"
+            })
     void badInputWritesNothing(String result, String output, String message) {
         assertThatThrownBy(() -> report(result, output)).hasMessageContaining(message);
         assertThat(root.resolve("kubebench/experiments/" + output)).doesNotExist();
     }
 
     private void report(String result, String output) throws IOException {
-        Files.writeString(Files.createDirectories(root.resolve("kubebench/experiments/id/result")).resolve("result.json"), result);
-        new ReportAgent().run(new ReportAgent.Request("id"), new FolderHost(root, Map.of(ReportAgent.INPUT, "result.json", ReportAgent.OUTPUT, output)));
+        Files.writeString(
+                Files.createDirectories(root.resolve("kubebench/experiments/id/result"))
+                        .resolve("result.json"),
+                result);
+        new ReportAgent()
+                .run(
+                        new ReportAgent.Request("id"),
+                        new FolderHost(root, Map.of(ReportAgent.INPUT, "result.json", ReportAgent.OUTPUT, output)));
     }
 }

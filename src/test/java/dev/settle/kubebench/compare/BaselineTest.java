@@ -41,8 +41,10 @@ class BaselineTest {
         "99 100 101,150 160 900,--lower,m,Regressed,5",
         "100,null,--lower,m,Missing,5"
     })
-    void judges(String before, String now, String direction, String rule, String judgement, int exit) throws IOException {
-        Cli.Ran ran = compare(row("a", before), row("b", now), direction, rule, "-o", "json").exits(exit);
+    void judges(String before, String now, String direction, String rule, String judgement, int exit)
+            throws IOException {
+        Cli.Ran ran = compare(row("a", before), row("b", now), direction, rule, "-o", "json")
+                .exits(exit);
 
         assertThat(ran.json().at("/differences/0/judgement").asText()).isEqualTo(judgement);
         assertThat(ran.json().path("passed").asBoolean()).isEqualTo(exit == 0);
@@ -50,12 +52,18 @@ class BaselineTest {
 
     @Test
     void noiseThatHidesTheToleranceIsAWarning() throws IOException {
-        assertThat(compare(row("a", "80 100 120"), row("b", "95 115 135"), "--lower", "m").exits(0).err()).contains("warning:", "use more repeats");
+        assertThat(compare(row("a", "80 100 120"), row("b", "95 115 135"), "--lower", "m")
+                        .exits(0)
+                        .err())
+                .contains("warning:", "use more repeats");
     }
 
     @Test
     void aMetricThatOnlyAFlagNamesFailsTheGate() throws IOException {
-        assertThat(compare(row("a", "1"), row("b", "1"), "--lower", "m", "--higher", "mm").exits(5).err()).contains("mm (size=1) is missing");
+        assertThat(compare(row("a", "1"), row("b", "1"), "--lower", "m", "--higher", "mm")
+                        .exits(5)
+                        .err())
+                .contains("mm (size=1) is missing");
     }
 
     @Test
@@ -69,27 +77,36 @@ class BaselineTest {
         "1,large,the hardware is unlike,--ignore-hardware",
         "1,'',not known to be alike,--ignore-hardware"
     })
-    void unlikeRunsAreRefusedUnlessAllowed(String size, String hardware, String message, String allowance) throws IOException {
+    void unlikeRunsAreRefusedUnlessAllowed(String size, String hardware, String message, String allowance)
+            throws IOException {
         Results unlike = results(trial("b", 1, size, hardware, "{\"m\": 1}"));
 
-        assertThat(compare(row("a", "1"), unlike, "--lower", "m").exits(2).err()).contains(message);
+        assertThat(compare(row("a", "1"), unlike, "--lower", "m").exits(2).err())
+                .contains(message);
         compare(row("a", "1"), unlike, "--lower", "m", allowance).exits(0);
     }
 
     @Test
     void aRunThatFailedNeverPassesAndIsNoBaseline() throws IOException {
         KubeObject good = trial("b", 1, "1", "small", "{\"m\": 1}");
-        Results failed = results(good.with("status", good.at("/status").<ObjectNode>deepCopy().put("phase", "Failed")));
+        Results failed = results(
+                good.with("status", good.at("/status").<ObjectNode>deepCopy().put("phase", "Failed")));
 
         compare(row("a", "1"), failed, "--lower", "m").exits(1);
-        assertThat(compare(failed, row("a", "1"), "--lower", "m").exits(2).err()).contains("no numbers from a successful run");
+        assertThat(compare(failed, row("a", "1"), "--lower", "m").exits(2).err())
+                .contains("no numbers from a successful run");
     }
 
     @Test
     void theSpecGivesDirectionAndToleranceUnlessAFlagDoes() throws IOException {
         KubeObject now = trial("b", 1, "1", "small", "{\"m\": 120}");
-        Results stated = results(now.with("spec", now.at("/spec").<ObjectNode>deepCopy()
-                .set("metrics", Json.parse("[{\"name\": \"m\", \"better\": \"lower\", \"tolerance\": \"30%\"}]"))));
+        Results stated = results(now.with(
+                "spec",
+                now.at("/spec")
+                        .<ObjectNode>deepCopy()
+                        .set(
+                                "metrics",
+                                Json.parse("[{\"name\": \"m\", \"better\": \"lower\", \"tolerance\": \"30%\"}]"))));
 
         compare(row("a", "100"), stated).exits(0);
         compare(row("a", "100"), stated, "--lower", "m=10%").exits(5);
@@ -99,7 +116,11 @@ class BaselineTest {
     void anotherFileIsNotTakenForABaseline() {
         String file = "examples/kubebench/checksum.yaml";
 
-        assertThat(Cli.offline().run("kubebench", "compare", file, file).exits(2).err()).contains("is not the output of");
+        assertThat(Cli.offline()
+                        .run("kubebench", "compare", file, file)
+                        .exits(2)
+                        .err())
+                .contains("is not the output of");
     }
 
     private Cli.Ran compare(Results before, Results now, String... flags) throws IOException {

@@ -29,7 +29,9 @@ class MeasureTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"{\"a\": | not JSON", "[1] | not a JSON object"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"{\"a\": | not JSON", "[1] | not a JSON object"})
     void aBadResultIsSaid(String result, String note) {
         assertThat(measure(result, "", "(x)").notes().toString()).contains(note);
     }
@@ -44,12 +46,14 @@ class MeasureTest {
 
     @Test
     void theLastMatchInTheLogCounts() {
-        assertThat(measure("", "took 9s\ntook 1.5s\nbye", "^took (\\S+)s$").metrics()).containsOnly(entry("m", 1.5));
+        assertThat(measure("", "took 9s\ntook 1.5s\nbye", "^took (\\S+)s$").metrics())
+                .containsOnly(entry("m", 1.5));
     }
 
     @Test
     void aMatchThatIsNoNumberIsSaid() {
-        assertThat(measure("", "took ages", "took (\\S+)").notes().toString()).contains("\"ages\", which is not a number");
+        assertThat(measure("", "took ages", "took (\\S+)").notes().toString())
+                .contains("\"ages\", which is not a number");
     }
 
     @ParameterizedTest
@@ -70,9 +74,12 @@ class MeasureTest {
     @ParameterizedTest
     @CsvSource({"MEDIAN,2", "MEAN,4", "SUM,12", "MIN,1", "MAX,9"})
     void copiesAreCombinedAsAsked(Metric.Combine combine, double expected) {
-        List<Findings> copies = Stream.of(9, 1, 2).map(value -> Measure.ofResult("{\"m\": " + value + "}")).toList();
+        List<Findings> copies = Stream.of(9, 1, 2)
+                .map(value -> Measure.ofResult("{\"m\": " + value + "}"))
+                .toList();
 
-        assertThat(Findings.combine(copies, List.of(new Metric("m", null, null, null, null, null, combine))).metrics())
+        assertThat(Findings.combine(copies, List.of(new Metric("m", null, null, null, null, null, combine)))
+                        .metrics())
                 .containsOnly(entry("m", expected));
     }
 
@@ -80,10 +87,13 @@ class MeasureTest {
     void aTaskThatOutgrowsItsShareKeepsItsNumbersAndItsFailures() {
         Findings found = Measure.ofResult("{\"m\": 1}");
         List<CopyResult> copies = IntStream.rangeClosed(1, 1000)
-                .mapToObj(copy -> new CopyResult("job/w-" + copy, copy, copy == 900 ? Verdict.Failed : Verdict.Succeeded, "", found))
+                .mapToObj(copy -> new CopyResult(
+                        "job/w-" + copy, copy, copy == 900 ? Verdict.Failed : Verdict.Succeeded, "", found))
                 .toList();
 
-        TaskStatus kept = TaskStatus.of("a", Verdict.Failed, null).finding(found, List.of(), copies).within(4000);
+        TaskStatus kept = TaskStatus.of("a", Verdict.Failed, null)
+                .finding(found, List.of(), copies)
+                .within(4000);
 
         assertThat(Json.text(kept)).hasSizeLessThanOrEqualTo(4000).contains("job/w-900", "of 1000 copies are listed");
         assertThat(kept.found().metrics()).containsOnlyKeys("m");
@@ -91,7 +101,11 @@ class MeasureTest {
 
     private static Findings measure(String result, String log, String pattern) {
         TableView view = new TableView().answering(Measure.log(pod(), "main"), log);
-        return Measure.of(pod(), List.of(container(result)), List.of(new Metric("m", null, pattern, null, null, null, null)), view);
+        return Measure.of(
+                pod(),
+                List.of(container(result)),
+                List.of(new Metric("m", null, pattern, null, null, null, null)),
+                view);
     }
 
     private static KubeObject pod() {

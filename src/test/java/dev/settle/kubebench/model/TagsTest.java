@@ -37,6 +37,8 @@ class TagsTest {
     }
 
     private static JsonNode parse(String manifest, String value) {
-        return Tags.parse(manifest, "test", Map.of(Tags.INPUT + "v", value)).get(0).json();
+        return Tags.parse(manifest, "test", Map.of(Tags.INPUT + "v", value))
+                .get(0)
+                .json();
     }
 }

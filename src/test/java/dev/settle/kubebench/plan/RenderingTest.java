@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RenderingTest {
-    private static final String ONE_CONTAINER = "tasks: [{name: a, container: {image: i, env: [{name: MINE, value: $(KUBEBENCH_EXP_ID)}]}}]";
+    private static final String ONE_CONTAINER =
+            "tasks: [{name: a, container: {image: i, env: [{name: MINE, value: $(KUBEBENCH_EXP_ID)}]}}]";
 
     @ParameterizedTest
     @EnumSource(Engine.class)
@@ -37,17 +38,19 @@ class RenderingTest {
         String id = experiment.id();
 
         assertThat(id).matches("bench-2601010000-[0-9a-z]{4}");
-        assertThat(environmentOf(container)).containsExactly(
-                entry("KUBEBENCH_EXP_ID", id),
-                entry("KUBEBENCH_WF_EXP_ROOT", "/kubebench/workflow/experiments"),
-                entry("KUBEBENCH_WF_EXP_PATH", "/kubebench/workflow/experiments/" + id),
-                entry("KUBEBENCH_EXP_ROOT", "/kubebench/experiments"),
-                entry("KUBEBENCH_EXP_PATH", "/kubebench/experiments/" + id),
-                entry("KUBEBENCH_EXP_CONFIG_PATH", "/kubebench/experiments/" + id + "/config"),
-                entry("KUBEBENCH_EXP_OUTPUT_PATH", "/kubebench/experiments/" + id + "/output"),
-                entry("KUBEBENCH_EXP_RESULT_PATH", "/kubebench/experiments/" + id + "/result"),
-                entry("MINE", "$(KUBEBENCH_EXP_ID)"));
-        assertThat(container.findValuesAsText("subPath")).containsExactly(id + "/config", id + "/output", id + "/result", id);
+        assertThat(environmentOf(container))
+                .containsExactly(
+                        entry("KUBEBENCH_EXP_ID", id),
+                        entry("KUBEBENCH_WF_EXP_ROOT", "/kubebench/workflow/experiments"),
+                        entry("KUBEBENCH_WF_EXP_PATH", "/kubebench/workflow/experiments/" + id),
+                        entry("KUBEBENCH_EXP_ROOT", "/kubebench/experiments"),
+                        entry("KUBEBENCH_EXP_PATH", "/kubebench/experiments/" + id),
+                        entry("KUBEBENCH_EXP_CONFIG_PATH", "/kubebench/experiments/" + id + "/config"),
+                        entry("KUBEBENCH_EXP_OUTPUT_PATH", "/kubebench/experiments/" + id + "/output"),
+                        entry("KUBEBENCH_EXP_RESULT_PATH", "/kubebench/experiments/" + id + "/result"),
+                        entry("MINE", "$(KUBEBENCH_EXP_ID)"));
+        assertThat(container.findValuesAsText("subPath"))
+                .containsExactly(id + "/config", id + "/output", id + "/result", id);
         assertThat(container.path("terminationMessagePath").asText()).endsWith(id + "/result/result.json");
     }
 
@@ -86,16 +89,23 @@ class RenderingTest {
     @ParameterizedTest
     @CsvSource({"true,''", "false,{{workflow.status}} != Succeeded"})
     void cleaningUpIsArgosExitHandler(boolean autoDelete, String when) {
-        JsonNode workflow = Workflows.of(experiment(resourceTask("autoDelete: " + autoDelete, workload("w")), Engine.ARGO)).json();
+        JsonNode workflow = Workflows.of(
+                        experiment(resourceTask("autoDelete: " + autoDelete, workload("w")), Engine.ARGO))
+                .json();
 
-        assertThat(template(workflow, workflow.at("/spec/onExit").asText()).at("/dag/tasks/0/when").asText()).isEqualTo(when);
+        assertThat(template(workflow, workflow.at("/spec/onExit").asText())
+                        .at("/dag/tasks/0/when")
+                        .asText())
+                .isEqualTo(when);
     }
 
     @ParameterizedTest
     @EnumSource(Engine.class)
     void nothingInAManifestCanBeExpandedOnItsWay(Engine engine) {
-        String manifest = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: '$(HOME) $$ {{workflow.name}} {{{x}}}'}}";
-        String request = environmentOf(containerOf(experiment(resourceTask("{}", manifest), engine), "load")).get("SETTLE_REQUEST");
+        String manifest =
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: '$(HOME) $$ {{workflow.name}} {{{x}}}'}}";
+        String request = environmentOf(containerOf(experiment(resourceTask("{}", manifest), engine), "load"))
+                .get("SETTLE_REQUEST");
 
         assertThat(request).doesNotContain("$", "{{");
         assertThat(Json.parse(request).path("manifest").asText()).isEqualTo(manifest);
@@ -122,7 +132,8 @@ class RenderingTest {
 
         assertThat(Stages.needAgent(experiment.spec())).isFalse();
         assertThat(containerOf(experiment, "a").has("terminationMessagePath")).isFalse();
-        assertThat(containerOf(experiment, Stages.COLLECTOR).path("image").asText()).isEqualTo("tool:v2");
+        assertThat(containerOf(experiment, Stages.COLLECTOR).path("image").asText())
+                .isEqualTo("tool:v2");
     }
 
     @ParameterizedTest
@@ -132,29 +143,38 @@ class RenderingTest {
         "example.test/own-reporter:1,example.test/own-reporter:1"
     })
     void settleStandsInForKubebenchsReporter(String given, String used) {
-        String spec = "tasks: [{name: r, container: {image: '" + given + "', command: [reporter, csv], args: [--input-file=a, --output-file=b]}}]";
+        String spec = "tasks: [{name: r, container: {image: '" + given
+                + "', command: [reporter, csv], args: [--input-file=a, --output-file=b]}}]";
 
-        assertThat(containerOf(experiment(spec, Engine.JOBS), "r").path("image").asText()).isEqualTo(used);
+        assertThat(containerOf(experiment(spec, Engine.JOBS), "r").path("image").asText())
+                .isEqualTo(used);
     }
 
     @Test
     void aJobHasADeadlineOnlyIfItsTaskDoes() {
-        List<KubeObject> jobs =
-                Rendering.of(experiment("tasks: [{name: a, container: {image: i}}, {name: b, timeout: 90s, container: {image: i}}]", Engine.JOBS));
+        List<KubeObject> jobs = Rendering.of(experiment(
+                "tasks: [{name: a, container: {image: i}}, {name: b, timeout: 90s, container: {image: i}}]",
+                Engine.JOBS));
 
         assertThat(jobs.get(0).json().findValues("activeDeadlineSeconds")).isEmpty();
-        assertThat(jobs.get(1).at("/spec/template/spec/activeDeadlineSeconds").asInt()).isEqualTo(90);
+        assertThat(jobs.get(1).at("/spec/template/spec/activeDeadlineSeconds").asInt())
+                .isEqualTo(90);
     }
 
     @Test
     void theUsersContainersGoThroughTheQueue() {
-        KubeObject kueue = Rendering.of(experiment("queue: {name: q, scheduler: kueue}\n" + ONE_CONTAINER, Engine.JOBS)).get(0);
-        JsonNode volcano = template(Workflows.of(experiment("queue: {name: q, scheduler: volcano}\n" + ONE_CONTAINER, Engine.ARGO)).json(), "a");
+        KubeObject kueue = Rendering.of(experiment("queue: {name: q, scheduler: kueue}\n" + ONE_CONTAINER, Engine.JOBS))
+                .get(0);
+        JsonNode volcano = template(
+                Workflows.of(experiment("queue: {name: q, scheduler: volcano}\n" + ONE_CONTAINER, Engine.ARGO))
+                        .json(),
+                "a");
 
         assertThat(kueue.label("kueue.x-k8s.io/queue-name")).contains("q");
         assertThat(kueue.at("/spec/suspend").asBoolean()).isTrue();
         assertThat(volcano.path("schedulerName").asText()).isEqualTo("volcano");
-        assertThat(Json.strings(volcano.at("/metadata/annotations"))).containsEntry("scheduling.volcano.sh/queue-name", "q");
+        assertThat(Json.strings(volcano.at("/metadata/annotations")))
+                .containsEntry("scheduling.volcano.sh/queue-name", "q");
     }
 
     @Test
@@ -182,10 +202,23 @@ class RenderingTest {
 
     @Test
     void renderIsOfflineAndRepeatable() {
-        Object[] command = {"kubebench", "render", "-f", "examples/kubebench/checksum.yaml", "--engine", "jobs", "--param", "tool=a,b", "-o", "json"};
+        Object[] command = {
+            "kubebench",
+            "render",
+            "-f",
+            "examples/kubebench/checksum.yaml",
+            "--engine",
+            "jobs",
+            "--param",
+            "tool=a,b",
+            "-o",
+            "json"
+        };
         Cli.Ran first = Cli.offline().run(command).exits(0);
 
-        assertThat(first.json().path("items").findValuesAsText("kind")).hasSize(6).containsOnly("Job");
+        assertThat(first.json().path("items").findValuesAsText("kind"))
+                .hasSize(6)
+                .containsOnly("Job");
         assertThat(Cli.offline().run(command).out()).isEqualTo(first.out());
     }
 
@@ -193,8 +226,13 @@ class RenderingTest {
     void renderNamesWhatItLacksAndTheRightsThatARunNeeds() {
         String file = "examples/kubebench/copies.yaml";
 
-        assertThat(Cli.offline().run("kubebench", "render", "-f", file).exits(2).err()).contains("--agent-image");
-        assertThat(Cli.offline().run("kubebench", "render", "-f", file, "--rbac", "-o", "json").exits(0).json().findValues("resources"))
+        assertThat(Cli.offline().run("kubebench", "render", "-f", file).exits(2).err())
+                .contains("--agent-image");
+        assertThat(Cli.offline()
+                        .run("kubebench", "render", "-f", file, "--rbac", "-o", "json")
+                        .exits(0)
+                        .json()
+                        .findValues("resources"))
                 .extracting(resources -> resources.path(0).asText())
                 .containsExactly("workflowtaskresults", "pods", "pods/log", "events", "jobs");
     }
@@ -202,6 +240,10 @@ class RenderingTest {
     private static JsonNode containerOf(Experiment experiment, String stage) {
         return experiment.engine() == Engine.ARGO
                 ? template(Workflows.of(experiment).json(), stage).path("container")
-                : Rendering.of(experiment).stream().filter(Benchmarks.stage(stage)).findFirst().orElseThrow().at("/spec/template/spec/containers/0");
+                : Rendering.of(experiment).stream()
+                        .filter(Benchmarks.stage(stage))
+                        .findFirst()
+                        .orElseThrow()
+                        .at("/spec/template/spec/containers/0");
     }
 }

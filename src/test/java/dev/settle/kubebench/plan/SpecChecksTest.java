@@ -59,35 +59,42 @@ class SpecChecksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "tasks: [{name: a, C}, {name: a-config, C}]",
-        "tasks: [{name: a, container: {image: i, args: ['{{ .GoTemplate }}', '{{pod.name}}']}}]",
-        "tasks: [{name: a, resource: {M, options: {numCopies: -1, autoWatch: {timeout: ''}}}}]",
-        "tasks: [{name: a, R}, {name: b, dependencies: [a], container: {image: i, args: ['{{workflow.outputs.parameters.a-create-out}}']}}]"
-    })
+    @ValueSource(
+            strings = {
+                "tasks: [{name: a, C}, {name: a-config, C}]",
+                "tasks: [{name: a, container: {image: i, args: ['{{ .GoTemplate }}', '{{pod.name}}']}}]",
+                "tasks: [{name: a, resource: {M, options: {numCopies: -1, autoWatch: {timeout: ''}}}}]",
+                "tasks: [{name: a, R}, {name: b, dependencies: [a], container: {image: i, args: ['{{workflow.outputs.parameters.a-create-out}}']}}]"
+            })
     void accepts(String spec) {
         assertThat(SpecChecks.of(job(spec))).isEmpty();
     }
 
     @Test
     void aWaitThatCouldObserveNothingIsRefused() {
-        String spec = Benchmarks.resourceTask("autoWatch: {}", "{apiVersion: example.test/v1, kind: Widget, metadata: {name: w}}");
+        String spec = Benchmarks.resourceTask(
+                "autoWatch: {}", "{apiVersion: example.test/v1, kind: Widget, metadata: {name: w}}");
 
         assertThat(SpecChecks.of(Benchmarks.job(spec)).toString()).contains("cannot tell when a Widget has succeeded");
     }
 
     @Test
     void aReporterNeedsAVolumeThatTasksShare() {
-        String tasks = "tasks: [{name: r, container: {command: [reporter, csv, --input-file=result.json, --output-file, report.csv]}}]";
+        String tasks =
+                "tasks: [{name: r, container: {command: [reporter, csv, --input-file=result.json, --output-file, report.csv]}}]";
         String shared = "managedVolumes: {experimentVolume: {name: e, persistentVolumeClaim: {claimName: c}}}\n";
 
-        assertThat(SpecChecks.of(Benchmarks.experiment(tasks, Engine.JOBS)).toString()).contains("emptyDir that no other task sees");
-        assertThat(SpecChecks.of(Benchmarks.experiment(shared + tasks, Engine.JOBS))).isEmpty();
+        assertThat(SpecChecks.of(Benchmarks.experiment(tasks, Engine.JOBS)).toString())
+                .contains("emptyDir that no other task sees");
+        assertThat(SpecChecks.of(Benchmarks.experiment(shared + tasks, Engine.JOBS)))
+                .isEmpty();
     }
 
     @Test
     void tooManyTasksAreRefusedBeforeAnythingElse() {
-        String tasks = IntStream.range(0, 5000).mapToObj(i -> "{name: t" + i + ", dependencies: [t" + (i + 1) + "]}").collect(Collectors.joining(","));
+        String tasks = IntStream.range(0, 5000)
+                .mapToObj(i -> "{name: t" + i + ", dependencies: [t" + (i + 1) + "]}")
+                .collect(Collectors.joining(","));
 
         assertThat(SpecChecks.of(job("tasks: [" + tasks + "]")).toString()).contains("at most 64 tasks");
     }
@@ -106,7 +113,11 @@ class SpecChecksTest {
                     - {name: b, timeout: 5 minutes, container: {image: i}}
                 """;
 
-        assertThat(Cli.offline().reading(file).run("validate", "-f", "-").exits(2).err())
+        assertThat(Cli.offline()
+                        .reading(file)
+                        .run("validate", "-f", "-")
+                        .exits(2)
+                        .err())
                 .contains("stdin:5: spec.serviceAcount: unknown field")
                 .contains("stdin:7: spec.tasks[0].dependencies: these tasks wait for each other")
                 .contains("stdin:8: spec.tasks[1].dependencies[1]: there is no task \"c\"")

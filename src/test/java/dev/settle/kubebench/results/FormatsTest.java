@@ -30,14 +30,19 @@ class FormatsTest {
     void repeatsGiveAMedianAndASpread() {
         Series series = row("a", "12 8 10 9 11").rows().get(0).metrics().get("m");
 
-        assertThat(List.of(series.median(), series.min(), series.max(), series.spread())).containsExactly(10.0, 8.0, 12.0, 2.0);
+        assertThat(List.of(series.median(), series.min(), series.max(), series.spread()))
+                .containsExactly(10.0, 8.0, 12.0, 2.0);
         assertThat(series.describe()).isEqualTo("10 ±10%");
     }
 
     @Test
     void aFailedRepeatMarksTheRowAndIsLeftOutOfItsNumbers() {
         KubeObject bad = trial("a", 2, "1", "small", "{\"m\": 99}");
-        Row row = results(trial("a", 1, "1", "small", "{\"m\": 1}"), bad.with("status", bad.at("/status").<ObjectNode>deepCopy().put("phase", "Failed")))
+        Row row = results(
+                        trial("a", 1, "1", "small", "{\"m\": 1}"),
+                        bad.with(
+                                "status",
+                                bad.at("/status").<ObjectNode>deepCopy().put("phase", "Failed")))
                 .rows()
                 .get(0);
 
@@ -49,37 +54,72 @@ class FormatsTest {
     @Test
     void twoTasksThatReportOneNameAreKeptApart() {
         List<TaskStatus> tasks = Stream.of("read", "write")
-                .map(name -> TaskStatus.of(name, Verdict.Succeeded, null).finding(Measure.ofResult("{\"s\": " + name.length() + "}"), List.of(), List.of()))
+                .map(name -> TaskStatus.of(name, Verdict.Succeeded, null)
+                        .finding(Measure.ofResult("{\"s\": " + name.length() + "}"), List.of(), List.of()))
                 .toList();
 
-        assertThat(Trial.of(Benchmarks.job("{}").with("status", Map.of("tasks", tasks))).metrics()).containsOnly(entry("read/s", 4.0), entry("write/s", 5.0));
+        assertThat(Trial.of(Benchmarks.job("{}").with("status", Map.of("tasks", tasks)))
+                        .metrics())
+                .containsOnly(entry("read/s", 4.0), entry("write/s", 5.0));
     }
 
     @Test
     void csvHasEveryDigitAndNoFormula() throws IOException {
-        List<List<String>> lines = Csv.read(Exports.csv(results(trial("a", 1, HOSTILE, "small", "{\"m\": 12345678.5}"))));
+        List<List<String>> lines =
+                Csv.read(Exports.csv(results(trial("a", 1, HOSTILE, "small", "{\"m\": 12345678.5}"))));
 
-        assertThat(lines).containsExactly(
-                List.of("benchmark", "run", "started", "verdict", "trials", "size", "m", "m_spread", "hardware", "images"),
-                List.of("bench", "a", "", "Succeeded", "1", "'" + HOSTILE, "12345678.5", "", "small", "tool:1"));
+        assertThat(lines)
+                .containsExactly(
+                        List.of(
+                                "benchmark",
+                                "run",
+                                "started",
+                                "verdict",
+                                "trials",
+                                "size",
+                                "m",
+                                "m_spread",
+                                "hardware",
+                                "images"),
+                        List.of(
+                                "bench",
+                                "a",
+                                "",
+                                "Succeeded",
+                                "1",
+                                "'" + HOSTILE,
+                                "12345678.5",
+                                "",
+                                "small",
+                                "tool:1"));
     }
 
     @Test
     void prometheusTextIsLabelledByExperiment() throws IOException {
-        assertThat(Exports.prometheus(results(trial("a", 1, HOSTILE, "small", "{\"images/sec\": 2}"))).lines())
-                .contains("kubebench_result{benchmark=\"bench\",experiment=\"bench-a-1-id\",metric=\"images/sec\",namespace=\"team\","
-                        + "param_size=\"=<script>\\\"a\\\"\\n\",run=\"a\"} 2.0");
+        assertThat(Exports.prometheus(results(trial("a", 1, HOSTILE, "small", "{\"images/sec\": 2}")))
+                        .lines())
+                .contains(
+                        "kubebench_result{benchmark=\"bench\",experiment=\"bench-a-1-id\",metric=\"images/sec\",namespace=\"team\","
+                                + "param_size=\"=<script>\\\"a\\\"\\n\",run=\"a\"} 2.0");
     }
 
     @Test
     void theReportIsSelfContainedAndUsersTextStaysText() {
         String result = Json.text(Map.of(HOSTILE, 0));
-        KubeObject[] trials = {trial("a", 1, HOSTILE, HOSTILE, result), trial("b", 1, HOSTILE, HOSTILE, result), trial("b", 2, "2", HOSTILE, result)};
+        KubeObject[] trials = {
+            trial("a", 1, HOSTILE, HOSTILE, result),
+            trial("b", 1, HOSTILE, HOSTILE, result),
+            trial("b", 2, "2", HOSTILE, result)
+        };
 
         String html = HtmlReport.of(results(trials[1], trials[2]), results(trials), Optional.empty());
 
-        assertThat(html).doesNotContain("<script", "src=", "href=", "NaN", "Infinity").contains("&lt;script&gt;&quot;a&quot;");
+        assertThat(html)
+                .doesNotContain("<script", "src=", "href=", "NaN", "Infinity")
+                .contains("&lt;script&gt;&quot;a&quot;");
         assertThat(StringUtils.countMatches(html, "<svg")).isEqualTo(2);
-        assertThat(StringUtils.countMatches(html, "<circle")).as("two in the spread, three in the history").isEqualTo(5);
+        assertThat(StringUtils.countMatches(html, "<circle"))
+                .as("two in the spread, three in the history")
+                .isEqualTo(5);
     }
 }

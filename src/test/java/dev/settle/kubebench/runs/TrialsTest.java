@@ -18,32 +18,47 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TrialsTest {
-    private static final KubeObject BENCHMARK =
-            Benchmarks.job("arguments: {parameters: [{name: a, value: '0'}, {name: b, default: '0'}, {name: c, value: fixed}]}");
+    private static final KubeObject BENCHMARK = Benchmarks.job(
+            "arguments: {parameters: [{name: a, value: '0'}, {name: b, default: '0'}, {name: c, value: fixed}]}");
 
     @Test
     void repeatsGoRoundTheGridInLanes() {
-        List<KubeObject> trials = new Trials("r", Grid.parse(List.of("a=1,2", "b=x,y\\,z,")), 2, 4).of(List.of(BENCHMARK));
-        List<String> points = trials.stream().map(trial -> String.join("/", trial.spec(KubebenchSpec.class).parameters().values())).toList();
+        List<KubeObject> trials =
+                new Trials("r", Grid.parse(List.of("a=1,2", "b=x,y\\,z,")), 2, 4).of(List.of(BENCHMARK));
+        List<String> points = trials.stream()
+                .map(trial -> String.join(
+                        "/", trial.spec(KubebenchSpec.class).parameters().values()))
+                .toList();
 
         assertThat(points.subList(0, 6))
                 .containsExactly("1/x/fixed", "1/y,z/fixed", "1//fixed", "2/x/fixed", "2/y,z/fixed", "2//fixed")
                 .isEqualTo(points.subList(6, 12));
-        assertThat(trials).extracting(trial -> trial.text("/spec/after")).startsWith("", "", "", "", "bench-r-01", "bench-r-02");
+        assertThat(trials)
+                .extracting(trial -> trial.text("/spec/after"))
+                .startsWith("", "", "", "", "bench-r-01", "bench-r-02");
     }
 
     @Test
     void longNamesStayValidAndApart() {
         KubeObject wordy = BENCHMARK.withMetadata("name", "x".repeat(100));
 
-        assertThat(Stream.of("r1", "r2").flatMap(id -> new Trials(id, Grid.parse(List.of()), 11, 1).of(List.of(wordy)).stream()))
+        assertThat(Stream.of("r1", "r2")
+                        .flatMap(id -> new Trials(id, Grid.parse(List.of()), 11, 1).of(List.of(wordy)).stream()))
                 .extracting(KubeObject::name)
                 .doesNotHaveDuplicates()
                 .allMatch(Names::isDnsLabel);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"aa=1 | 1 | did you mean \"a\"", "a | 1 | takes NAME=VALUE", "a=1,1 | 1 | twice", "a=1,2 | 501 | more than 1000", "a=1 | 0 | 1 or more"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "aa=1 | 1 | did you mean \"a\"",
+                "a | 1 | takes NAME=VALUE",
+                "a=1,1 | 1 | twice",
+                "a=1,2 | 501 | more than 1000",
+                "a=1 | 0 | 1 or more"
+            })
     void refuses(String parameter, int repeat, String message) {
         assertThatThrownBy(() -> new Trials("r", Grid.parse(List.of(parameter)), repeat, 1).of(List.of(BENCHMARK)))
                 .isInstanceOf(BadInputException.class)
