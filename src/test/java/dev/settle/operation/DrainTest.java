@@ -44,8 +44,9 @@ class DrainTest {
     @ParameterizedTest
     @CsvSource({"n2, true", "n1, false"})
     void settlesOwnControllerIsEvictedOnlyIfAnotherCanTakeOver(String otherReplica, boolean evicted) {
-        table.put(pod("settle-system", "one", "n1", "ReplicaSet").managed())
-                .put(pod("settle-system", "two", otherReplica, "ReplicaSet").managed())
+        KubeObject leaving = pod("settle-system", "one", "n1", "ReplicaSet").managed();
+        table.put(leaving).patch(leaving, "{spec: {volumes: [{name: tmp, emptyDir: {}}]}}");
+        table.put(pod("settle-system", "two", otherReplica, "ReplicaSet").managed())
                 .run(DRAIN);
         assertThat(table.evicted).isEqualTo(evicted ? List.of("one") : List.of());
         assertThat(table.waitingJobs()).hasSize(1);

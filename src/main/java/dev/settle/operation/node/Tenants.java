@@ -43,6 +43,9 @@ public record Tenants(
                 tenants.leaving.add(pod);
             } else if (waitFor.filter(selector -> selector.matches(pod)).isPresent()) {
                 tenants.awaited.add(pod);
+            } else if (isSettle(pod, view) && !controller(pod).isEmpty()) {
+                // Its emptyDir holds nothing: all its state is in the cluster.
+                tenants.evictable.add(pod);
             } else {
                 objection(pod, policy).ifPresentOrElse(tenants.objections::add, () -> tenants.evictable.add(pod));
             }
