@@ -7,7 +7,6 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Crds;
 import dev.settle.reconcile.Definition.Trait;
-import dev.settle.reconcile.Reconciler;
 import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Sync;
 import dev.settle.reconcile.View;
@@ -127,7 +126,8 @@ public final class Run {
         }
         own.forEach(object -> driving.rights().requireTo(object, "delete"));
         if (!driving.rights().knowsMissing()) {
-            own.forEach(object -> AgentImage.require(Features.reconcilerOf(object.kind()), terminating(object), view));
+            own.forEach(object ->
+                    AgentImage.require(Features.reconcilerOf(object.kind()), terminating(object, view), view));
         }
         boolean disrupts = own.stream()
                 .anyMatch(object ->
@@ -196,18 +196,20 @@ public final class Run {
 
     private Plan removalPlan(List<KubeObject> own, List<KubeObject> others, View view) {
         List<Plan.Entry> entries = new ArrayList<>();
-        for (KubeObject object : own) {
-            Reconciler reconciler = Features.reconcilerOf(object.kind());
-            List<String> work =
-                    object.finalizers().isEmpty() ? List.of() : reconciler.preview(terminating(object), view);
-            entries.add(Plan.Entry.of(object.ref(), "delete", true, work));
-        }
+        own.forEach(object -> entries.add(Plan.Entry.of(object.ref(), "delete", true, cleanUpOf(object, view))));
         others.forEach(object -> entries.add(Plan.Entry.of(object.ref(), "delete", true, List.of())));
         return planOf(entries);
     }
 
-    private KubeObject terminating(KubeObject object) {
-        return object.withMetadata("deletionTimestamp", session.api().now());
+    /** What deleting the object would set off. */
+    static List<String> cleanUpOf(KubeObject object, View view) {
+        return object.finalizers().isEmpty()
+                ? List.of()
+                : Features.reconcilerOf(object.kind()).preview(terminating(object, view), view);
+    }
+
+    private static KubeObject terminating(KubeObject object, View view) {
+        return object.withMetadata("deletionTimestamp", view.now());
     }
 
     private Plan planOf(List<Plan.Entry> entries) {

@@ -4,6 +4,7 @@ import dev.settle.cluster.Api;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.Document;
+import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
@@ -90,7 +91,8 @@ final class Submission {
                 .filter(target -> target.action() != Target.Action.UNCHANGED)
                 .toList();
         if (changed.size() + otherEntries.size() > 1
-                || changed.stream().anyMatch(target -> target.action() == Target.Action.REPLACE)) {
+                || changed.stream()
+                        .anyMatch(target -> target.action() == Target.Action.REPLACE || target.replacesSpec())) {
             List<KubeObject> served = changed.stream()
                     .map(Target::wanted)
                     .filter(object -> !isUnborn(object))
@@ -131,8 +133,14 @@ final class Submission {
         boolean changes =
                 !same || target.retries() || hasWork(target.reconciler().reconcile(foreseen, view));
         String action = same ? "unchanged" : target.action().name().toLowerCase(Locale.ROOT);
-        return Plan.Entry.of(
-                foreseen.ref(), action, changes, target.reconciler().preview(foreseen, view));
+        List<String> work = new ArrayList<>();
+        if (target.action() == Target.Action.REPLACE) {
+            work.add("first delete the stored one");
+            Run.cleanUpOf(target.stored().orElseThrow(), view).forEach(line -> work.add("  " + line));
+            work.add("then run this one from the start");
+        }
+        work.addAll(target.reconciler().preview(foreseen, view));
+        return Plan.Entry.of(foreseen.ref(), action, changes, work);
     }
 
     private static boolean hasWork(Step step) {
@@ -168,10 +176,24 @@ final class Submission {
     }
 
     private KubeObject store(Target target) {
+        Optional<KubeObject> asked = target.stored().map(old -> Run.annotate(api, old, target.retryRequest()));
+        if (target.replacesSpec()) {
+            Retries.of(() -> api.patch(
+                    target.wanted().ref(),
+                    "",
+                    Json.array(List.of(
+                            Json.object(
+                                    "op", "test",
+                                    "path", "/metadata/uid",
+                                    "value", asked.orElseThrow().uid()),
+                            Json.object(
+                                    "op", "add",
+                                    "path", "/spec",
+                                    "value", target.wanted().at("/spec"))))));
+        }
         KubeObject stored = target.action() == Target.Action.UNCHANGED
-                ? target.stored().orElseThrow()
+                ? asked.orElseThrow()
                 : OtherObjects.apply(api, target.wanted(), locationOf(target.wanted()), false);
-        stored = Run.annotate(api, stored, target.retryRequest());
         caches.wrote(stored);
         return stored;
     }

@@ -46,12 +46,12 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
         if (old.terminating() || (rerun && once)) {
             return new Target(reconciler, wanted, stored, Action.REPLACE, false);
         }
-        boolean unchanged = contains(old.json(), wanted.json());
-        if (once
-                && !unchanged
-                && !Json.same(old.at("/spec"), wanted.at("/spec"))
-                && Status.last(old).isPresent()
-                && !reconciler.canAbsorb(old, wanted)) {
+        boolean sameSpec = Json.same(old.at("/spec"), wanted.at("/spec"));
+        // A run may have been paused in its spec; any other kind's spec is the manifest's alone.
+        boolean unchanged = contains(old.json(), wanted.json()) && (once || sameSpec);
+        // The CRD gives every object one status field. More means that some controller has begun.
+        boolean begun = old.at("/status").size() > 1;
+        if (once && !unchanged && !sameSpec && begun && !reconciler.canAbsorb(old, wanted)) {
             String state = Status.last(old).filter(Status::isOver).isPresent() ? "has finished" : "has started";
             throw new BadInputException(given + " " + state
                     + " with another spec; pass --rerun to replace it and run this one, or give it a new name");
@@ -99,6 +99,14 @@ record Target(Reconciler reconciler, KubeObject wanted, Optional<KubeObject> sto
                 && contains(
                         stored.orElseThrow().json(),
                         wanted.withMetadata("annotations", annotations).json());
+    }
+
+    /** Server-side apply would keep the fields that kubectl or another tool wrote, and so run a spec that nobody gave. */
+    boolean replacesSpec() {
+        return action == Action.UPDATE
+                && !reconciler.definition().is(Trait.RUNS_ONCE)
+                && !Json.same(stored.orElseThrow().at("/spec"), wanted.at("/spec"))
+                && wanted.json().has("spec");
     }
 
     boolean writes() {

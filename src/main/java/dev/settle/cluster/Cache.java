@@ -172,13 +172,15 @@ public final class Cache implements AutoCloseable {
     private Duration failed(ApiException cause) {
         failures++;
         boolean expired = cause.code() == 410 || cause.code() == 504;
-        if (expired || !cause.isTransient()) {
+        if (expired) {
             version = null;
         }
         synchronized (this) {
             // A watch that breaks once is simply opened again.
             if (!answered || failures > 1 || !(expired || cause.isTransient())) {
                 report(expired ? new ApiException(503, cause.getMessage()) : cause);
+                // A watch would open long before it had caught up, so only a list makes the cache readable again.
+                version = null;
             }
         }
         return (expired || cause.isTransient() ? Backoff.RECONNECT : UNAVAILABLE).after(failures, cause);

@@ -47,6 +47,11 @@ final class Store {
     }
 
     void listed(List<KubeObject> listed, long version) {
+        if (version < seen) {
+            // etcd was restored from a backup, so nothing that we know is newer than this list.
+            List.copyOf(objects.values()).forEach(known -> set(known.ref(), null));
+            removed.clear();
+        }
         Set<String> uids = new HashSet<>();
         for (KubeObject object : listed) {
             uids.add(object.uid());

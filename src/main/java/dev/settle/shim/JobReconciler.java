@@ -39,12 +39,13 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
         }
     }
 
-    Turn reconcile(Placement placement) {
+    /** @param safe whether a new Job may start on this node now */
+    Turn reconcile(Placement placement, boolean safe) {
         NodeRecord record = placement.node().recordOf(shim).orElseThrow();
         NodeMarks marks = new NodeMarks(shim, placement.node());
         Optional<KubeObject> job = jobs.find(record);
         if (job.isEmpty()) {
-            return Turn.doing(withoutJob(placement, record, marks));
+            return Turn.doing(withoutJob(placement, record, marks, safe));
         } else if (job.get().is("Complete")) {
             return Turn.doing(record.isRemoval() ? marks.removed() : marks.provisioned(record));
         }
@@ -52,7 +53,11 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
         if (state instanceof JobState.Failed failure) {
             boolean over = isOver(job.get());
             return Turn.doing(
-                    over && mayRepeat(placement, record) && record.attempt() < ATTEMPTS && isInterruption(failure)
+                    over
+                                    && safe
+                                    && mayRepeat(placement, record)
+                                    && record.attempt() < ATTEMPTS
+                                    && isInterruption(failure)
                             ? new Change.InOrder(jobs.start(placement, record.attempt() + 1))
                             : marks.failed(record.failing(describe(failure, record)), !over));
         } else if (state instanceof JobState.Waiting waiting
@@ -69,16 +74,14 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
     }
 
     /** A crash came between the label and the Job, or the Job was deleted before its result was read. */
-    private Change withoutJob(Placement placement, NodeRecord record, NodeMarks marks) {
+    private Change withoutJob(Placement placement, NodeRecord record, NodeMarks marks, boolean safe) {
         Optional<String> refusal = view.refusal(Kind.JOB.ref(view.systemNamespace(), record.job()));
         if (refusal.isPresent()) {
             return marks.failed(record.failing("its Job was refused: " + refusal.get()), false);
         }
-        return mayRepeat(placement, record)
+        return safe && mayRepeat(placement, record)
                 ? jobs.create(placement, record.job())
-                : marks.failed(
-                        new NodeRecord("", record.revision(), record.job(), record.attempt(), "", "interrupted"),
-                        false);
+                : marks.failed(record.abandoned(), false);
     }
 
     /** Otherwise the node goes back in line, where the checks for the other kind of work are made. */

@@ -17,11 +17,14 @@ record NodeMarks(Shim shim, ShimNode node) {
     static final List<String> LABELS = List.of(PENDING, PROVISIONED, FAILED, UNINSTALL);
 
     Change begun(NodeRecord record) {
-        return mark(record.isRemoval() ? UNINSTALL : PENDING, record.text(), NodeLock.heldBy(shim.object()));
+        return mark(
+                record.isRemoval() ? UNINSTALL : unlessServing(record, PENDING),
+                record.text(),
+                NodeLock.heldBy(shim.object()));
     }
 
     Change provisioned(NodeRecord record) {
-        Change.Patch patch = mark(PROVISIONED, record.text(), unlocked());
+        Change.Patch patch = mark(PROVISIONED, record.succeeded().text(), unlocked());
         otherTaints().ifPresent(taints -> patch.body().set("spec", Json.object("taints", taints)));
         return patch;
     }
@@ -32,7 +35,8 @@ record NodeMarks(Shim shim, ShimNode node) {
 
     /** @param keepLock while a Job that could still start has not been deleted */
     Change failed(NodeRecord record, boolean keepLock) {
-        return mark(FAILED, record.text(), keepLock ? NodeLock.heldBy(shim.object()) : unlocked());
+        return mark(
+                unlessServing(record, FAILED), record.text(), keepLock ? NodeLock.heldBy(shim.object()) : unlocked());
     }
 
     Change released() {
@@ -49,6 +53,20 @@ record NodeMarks(Shim shim, ShimNode node) {
                 .filter(taint -> !taint.path("key").asText().equals(shim.spec().startupTaint()))
                 .toList();
         return others.size() < taints.size() ? Optional.of(others) : Optional.empty();
+    }
+
+    /**
+     * A node that has the shim keeps its label through an upgrade, and after one that was rolled back. Its pods select
+     * that label, and a kubelet that restarts fails the pods whose selector no longer matches.
+     */
+    private String unlessServing(NodeRecord record, String label) {
+        return !record.isRemoval()
+                        && node.object()
+                                .label(shim.name())
+                                .filter(PROVISIONED::equals)
+                                .isPresent()
+                ? PROVISIONED
+                : label;
     }
 
     /** Someone else's lock stays. */

@@ -39,13 +39,14 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
         String revision = archive.map(Shim.Archive::revision).orElse("");
         Standing standing;
         String problem = "";
-        if (own.isPresent() && (label.equals(NodeMarks.PENDING) || label.equals(NodeMarks.UNINSTALL))) {
+        if (own.filter(NodeRecord::running).isPresent()) {
             standing = Standing.BUSY;
         } else if (unfit.isPresent()) {
             standing = Standing.UNSUPPORTED;
             problem = unfit.get();
-        } else if (label.equals(NodeMarks.FAILED)
-                && own.filter(last -> last.revision().equals(revision)
+        } else if (ours
+                && own.filter(last -> !last.failure().isEmpty()
+                                && last.revision().equals(revision)
                                 && last.retryToken().equals(shim.retryToken()))
                         .isPresent()) {
             standing = Standing.FAILED;
@@ -53,22 +54,30 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
         } else if (!wanted) {
             standing = Standing.TO_REMOVE;
         } else {
-            standing =
-                    label.equals(NodeMarks.PROVISIONED) ? ofProvisioned(shim, record, revision) : Standing.TO_INSTALL;
+            standing = label.equals(NodeMarks.PROVISIONED)
+                    ? ofProvisioned(shim, node, record, revision)
+                    : Standing.TO_INSTALL;
         }
         return Optional.of(new Placement(node, standing, wanted, label, problem));
     }
 
     /**
      * A label that runtime-class-manager set is believed until a retry is asked for. It never registered a handler that
-     * differs from the Shim's name, so then the label means nothing.
+     * differs from the Shim's name, so then the label means nothing. Nor does it on a node that joined after settle took
+     * over, or still has its start-up taint: an autoscaler's template put it there.
      */
-    private static Standing ofProvisioned(Shim shim, Optional<NodeRecord> record, String revision) {
+    private static Standing ofProvisioned(Shim shim, ShimNode node, Optional<NodeRecord> record, String revision) {
         boolean believed = shim.retryToken().isEmpty();
         if (record.isEmpty()) {
-            return believed && shim.handler().equals(shim.name()) ? Standing.TO_ADOPT : Standing.TO_INSTALL;
+            boolean inherited = shim.drivenSince()
+                            .filter(since -> node.object().created().isAfter(since))
+                            .isEmpty()
+                    && new NodeMarks(shim, node).otherTaints().isEmpty();
+            return believed && inherited && shim.handler().equals(shim.name())
+                    ? Standing.TO_ADOPT
+                    : Standing.TO_INSTALL;
         }
-        return record.get().revision().equals(revision)
+        return record.get().hasInstalled(revision)
                         && (believed || !record.get().job().isEmpty())
                 ? Standing.CURRENT
                 : Standing.TO_INSTALL;
@@ -86,6 +95,15 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
 
     boolean is(Standing other) {
         return standing == other;
+    }
+
+    /** Whether its next Job takes away the runtime that pods there know. */
+    boolean losesRuntime(Shim shim) {
+        return !wanted
+                || (label.equals(NodeMarks.PROVISIONED)
+                        && node.recordOf(shim)
+                                .filter(record -> !record.handler().equals(shim.handler()))
+                                .isPresent());
     }
 
     boolean isAdopted(Shim shim) {

@@ -5,7 +5,6 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.View;
-import dev.settle.shim.Placement.Standing;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -13,7 +12,6 @@ import java.util.stream.Stream;
 
 /** The pods that would lose their runtime, as {@code namespace/name}, by node. */
 record PodsInUse(Map<String, List<String>> byNode) {
-    static final PodsInUse NONE = new PodsInUse(Map.of());
 
     private static final Source PODS = Source.of(Kind.POD)
             .where("status.phase!=Succeeded,status.phase!=Failed")
@@ -21,11 +19,11 @@ record PodsInUse(Map<String, List<String>> byNode) {
 
     /** Pods are read only while there is something to remove. */
     static PodsInUse of(Shim shim, Survey survey, View view) {
-        if (survey.that(Standing.TO_REMOVE).isEmpty()) {
-            return NONE;
+        if (shim.isOrphaning() || survey.all().stream().noneMatch(placement -> placement.losesRuntime(shim))) {
+            return new PodsInUse(Map.of());
         }
         Stream<String> sameHandler = view.list(RuntimeClasses.ALL).stream()
-                .filter(other -> other.text("/handler").equals(shim.handler()))
+                .filter(other -> other.text("/handler").equals(shim.handler()) || other.isOwnedBy(shim.object()))
                 .map(KubeObject::name);
         return new PodsInUse(Stream.concat(Stream.of(shim.spec().runtimeClass().name()), sameHandler)
                 .distinct()

@@ -24,13 +24,15 @@ final class Rollout {
     private final Shim shim;
     private final View view;
     private final Survey survey;
+    private final PodsInUse pods;
     private final ShimJobs jobs;
     private final ControlPlaneTurn turn;
     private int busy;
     private int started;
     private boolean controlPlaneBusy;
 
-    Rollout(Shim shim, View view, Survey survey) {
+    Rollout(Shim shim, View view, Survey survey, PodsInUse pods) {
+        this.pods = pods;
         this.shim = shim;
         this.view = view;
         this.survey = survey;
@@ -42,7 +44,8 @@ final class Rollout {
         JobReconciler reconciler = new JobReconciler(shim, view, jobs);
         for (Placement placement : survey.all()) {
             if (placement.is(Standing.BUSY)) {
-                JobReconciler.Turn next = reconciler.reconcile(placement);
+                JobReconciler.Turn next =
+                        reconciler.reconcile(placement, obstacleTo(placement).isEmpty());
                 next.change().ifPresent(changes::add);
                 next.waiting().ifPresent(waits::add);
                 occupy(placement);
@@ -59,8 +62,7 @@ final class Rollout {
     private Optional<Change> recordOnly(Placement placement) {
         NodeMarks marks = new NodeMarks(shim, placement.node());
         if (placement.is(Standing.TO_ADOPT)) {
-            return Optional.of(
-                    marks.provisioned(new NodeRecord(shim.object().uid(), jobs.revisionFor(placement), "", 0, "", "")));
+            return Optional.of(marks.provisioned(NodeRecord.begun(shim, jobs.revisionFor(placement), "", 0)));
         }
         return placement.is(Standing.CURRENT) && marks.otherTaints().isPresent()
                 ? placement.node().recordOf(shim).map(marks::provisioned)
@@ -77,7 +79,11 @@ final class Rollout {
         for (List<Placement> group : List.of(
                 survey.that(Standing.TO_INSTALL), removes ? survey.that(Standing.TO_REMOVE) : List.<Placement>of())) {
             for (Placement placement : group) {
-                (placement.label().equals(NodeMarks.FAILED)
+                (placement
+                                        .node()
+                                        .recordOf(shim)
+                                        .filter(last -> !last.failure().isEmpty())
+                                        .isPresent()
                                 ? again
                                 : placement.node().controlPlane() ? controlPlane : workers)
                         .add(placement);
@@ -86,13 +92,13 @@ final class Rollout {
         return Stream.of(again, workers, controlPlane).flatMap(List::stream).toList();
     }
 
-    void start(List<Placement> line, PodsInUse pods) {
-        boolean halted = shim.isRolling() && !survey.that(Standing.FAILED).isEmpty();
+    void start(List<Placement> line) {
+        boolean halted = survey.halt().isPresent();
         int limit = shim.atOnce(survey.selected());
         for (Placement placement : line) {
             if (halted || busy >= limit || started >= BATCH) {
                 return;
-            } else if (!NodeLock.isHeld(placement.node().object(), shim.object()) && isClear(placement, pods)) {
+            } else if (!NodeLock.isHeld(placement.node().object(), shim.object()) && isClear(placement)) {
                 List<Change> steps = new ArrayList<>(placement.node().controlPlane() ? turn.take() : List.of());
                 steps.addAll(jobs.start(placement, 1));
                 changes.add(new Change.InOrder(steps));
@@ -113,36 +119,42 @@ final class Rollout {
         return busy;
     }
 
-    private boolean isClear(Placement placement, PodsInUse pods) {
+    private boolean isClear(Placement placement) {
         ShimNode node = placement.node();
         if (!node.ready() || (placement.wanted() && shim.archiveFor(node).isEmpty())) {
             return refuse(obstacles, node.name() + " is not Ready");
-        } else if (!placement.wanted() && !pods.on(node).isEmpty()) {
-            return refuse(
-                    obstacles,
-                    node.name() + " no longer matches, but runs pods that use the runtime: "
-                            + Listing.of(pods.on(node)));
         }
+        Optional<String> obstacle = obstacleTo(placement);
         Optional<String> holder = NodeLock.blocker(node.object(), shim.object(), view);
-        if (holder.isPresent()) {
+        if (obstacle.isPresent()) {
+            return refuse(obstacles, obstacle.get());
+        } else if (holder.isPresent()) {
             return refuse(waits, node.name() + " is being changed by " + holder.get());
         }
-        return !node.controlPlane() || isControlPlaneClear(node);
+        return !node.controlPlane() || isControlPlaneClear();
     }
 
-    private boolean isControlPlaneClear(ShimNode node) {
+    /** What must be looked at again before every Job, however long ago the node's turn came. */
+    private Optional<String> obstacleTo(Placement placement) {
+        ShimNode node = placement.node();
+        if (!placement.wanted() && !pods.on(node).isEmpty()) {
+            return Optional.of(node.name() + " no longer matches, but runs pods that use the runtime: "
+                    + Listing.of(pods.on(node)));
+        } else if (!node.controlPlane()) {
+            return Optional.empty();
+        }
+        return survey.controlPlane.stream()
+                .filter(other -> !other.ready() && !other.name().equals(node.name()))
+                .findFirst()
+                .map(down ->
+                        node.name() + " is left alone while the control-plane node " + down.name() + " is not Ready");
+    }
+
+    private boolean isControlPlaneClear() {
         if (controlPlaneBusy
                 || survey.that(Standing.FAILED).stream()
                         .anyMatch(failed -> failed.node().controlPlane())) {
             return false;
-        }
-        Optional<ShimNode> down =
-                survey.controlPlane.stream().filter(other -> !other.ready()).findFirst();
-        if (down.isPresent()) {
-            return refuse(
-                    obstacles,
-                    node.name() + " is left alone while the control-plane node "
-                            + down.get().name() + " is not Ready");
         }
         return turn.blocker()
                 .map(holder -> refuse(waits, "the control plane is being changed by " + holder))

@@ -5,6 +5,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Selector;
 import dev.settle.reconcile.Requests;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -85,6 +86,15 @@ record Shim(KubeObject object, ShimSpec spec, Selector selector, List<Archive> a
             }
         }
         return Optional.empty();
+    }
+
+    Optional<Instant> drivenSince() {
+        return Optional.ofNullable(object.status(ShimStatus.class).drivenSince());
+    }
+
+    /** Changes with anything that makes a failed rollout worth another try. */
+    String attemptKey() {
+        return Names.digest(archives.stream().map(Archive::revision).toList(), retryToken, object.terminating());
     }
 
     boolean isRolling() {

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
+import dev.settle.shim.agent.RequestCheck;
 import dev.settle.shim.agent.RuntimeOptions;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What can be told about a Shim without a cluster. */
@@ -108,13 +110,14 @@ final class ShimChecks {
                 .forEach((key, value) -> RuntimeOptions.problem(key, value)
                         .ifPresent(
                                 problem -> problems.add(new Problem("spec.containerdRuntimeOptions." + key, problem))));
-        require(isPlainPath(spec.installDir()), "spec.installDir", "must be an absolute path without ..");
-        require(isPlainPath(spec.configPath()), "spec.configPath", "must be an absolute path without ..");
+        path("spec.installDir", spec.installDir());
+        path("spec.configPath", spec.configPath());
     }
 
-    private static boolean isPlainPath(@Nullable String path) {
-        return path == null
-                || (path.matches("/\\P{Cc}+") && !List.of(path.split("/")).contains(".."));
+    private void path(String field, @Nullable String path) {
+        Optional.ofNullable(path)
+                .flatMap(RequestCheck::pathProblem)
+                .ifPresent(problem -> problems.add(new Problem(field, problem)));
     }
 
     private void require(boolean holds, String path, String otherwise) {

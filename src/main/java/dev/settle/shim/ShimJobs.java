@@ -37,8 +37,7 @@ record ShimJobs(Shim shim, View view) {
                 shim.object().uid(),
                 node.object().uid(),
                 node.object().resourceVersion());
-        NodeRecord record =
-                new NodeRecord(shim.object().uid(), revisionFor(placement), name, attempt, shim.retryToken(), "");
+        NodeRecord record = NodeRecord.begun(shim, revisionFor(placement), name, attempt);
         return List.of(new NodeMarks(shim, node).begun(record), create(placement, name));
     }
 

@@ -62,7 +62,9 @@ record ShimNode(
                 node.text("/status/nodeInfo/architecture"),
                 runtime,
                 node.is("Ready"),
-                ControlPlaneTurn.isControlPlane(node),
+                // k3s and rke2 can have nodes that run only etcd.
+                ControlPlaneTurn.isControlPlane(node)
+                        || node.label("node-role.kubernetes.io/etcd").isPresent(),
                 Optional.ofNullable(unfit),
                 Map.copyOf(records));
     }

@@ -12,6 +12,7 @@ import dev.settle.reconcile.View;
 import dev.settle.shim.Placement.Standing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Brings each node that a Shim selects to its archive and options, and takes the shim off all others. */
@@ -52,30 +53,49 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
         }
         List<ShimNode> nodes = ShimNode.all(view);
         Survey survey = new Survey(shim, nodes);
-        return (object.terminating() ? uninstall(shim, survey, view) : install(shim, nodes, survey, view))
-                .reporting(survey.status());
+        Step step = object.terminating() ? uninstall(shim, survey, view) : install(shim, nodes, survey, view);
+        ShimStatus status = survey.status(view.now());
+        return Objects.equals(status.halt(), object.status(ShimStatus.class).halt())
+                ? step.reporting(status)
+                : step.recording(status);
     }
 
     private static Step install(Shim shim, List<ShimNode> nodes, Survey survey, View view) {
         RuntimeClasses runtimeClasses = new RuntimeClasses(shim, view);
-        Optional<String> conflict = Rivalry.of(shim, nodes, view).or(runtimeClasses::clash);
-        Rollout rollout = new Rollout(shim, view, survey);
-        if (conflict.isPresent() && survey.that(Standing.BUSY).isEmpty()) {
-            return Step.failed("Conflict", conflict.get());
-        } else if (!shim.object().finalizers().contains(Shim.FINALIZER)) {
+        PodsInUse pods = PodsInUse.of(shim, survey, view);
+        Rollout rollout = new Rollout(shim, view, survey, pods);
+        Optional<Outcome> stop = Rivalry.of(shim, nodes, view)
+                .or(runtimeClasses::clash)
+                .<Outcome>map(why -> new Outcome.Failed("Conflict", why))
+                .or(() -> handlerInUse(shim, survey, pods));
+        if (!shim.object().finalizers().contains(Shim.FINALIZER)) {
             // Before any node is touched, so that a deletion always finds them.
-            return Step.of(Verdicts.working(shim, survey, rollout))
-                    .doing(Change.addFinalizer(shim.object(), Shim.FINALIZER));
+            return stop.map(Step::of)
+                    .orElseGet(() -> Step.of(Verdicts.working(shim, survey, rollout))
+                            .doing(Change.addFinalizer(shim.object(), Shim.FINALIZER)));
         }
-        List<Change> classChanges = conflict.isPresent() ? List.of() : runtimeClasses.changes();
         rollout.conclude();
-        List<Placement> line = conflict.isPresent() ? List.of() : Rollout.line(shim, survey);
-        Outcome outcome = advance(shim, survey, rollout, line, PodsInUse.of(shim, survey, view), view)
+        Optional<Outcome> unfinished =
+                advance(shim, survey, rollout, stop.isPresent() ? List.of() : Rollout.line(shim, survey), view);
+        Outcome outcome = unfinished
+                .filter(Outcome.Working.class::isInstance)
+                .or(() -> stop)
+                .or(() -> unfinished)
                 .orElseGet(() -> Verdicts.installed(shim, survey, runtimeClasses));
         return Step.of(outcome)
-                .doing(classChanges)
+                .doing(stop.isPresent() ? List.of() : runtimeClasses.changes())
                 .doing(rollout.changes)
                 .progress(survey.upToDate(), survey.all().size());
+    }
+
+    /** Pods could not restart their containers once the handler that they were made with is gone. */
+    private static Optional<Outcome> handlerInUse(Shim shim, Survey survey, PodsInUse pods) {
+        List<String> users = pods.byNode().isEmpty()
+                ? List.of()
+                : pods.onAny(survey.that(Standing.TO_INSTALL).stream()
+                        .filter(placement -> placement.losesRuntime(shim))
+                        .toList());
+        return users.isEmpty() ? Optional.empty() : Optional.of(Verdicts.inUse(users, "change of handler"));
     }
 
     private static Step uninstall(Shim shim, Survey survey, View view) {
@@ -85,14 +105,15 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
             return Step.working("Uninstalling", "leaving the nodes to the other Shim of this name")
                     .doing(release);
         }
-        Rollout rollout = new Rollout(shim, view, survey);
+        PodsInUse pods = PodsInUse.of(shim, survey, view);
+        Rollout rollout = new Rollout(shim, view, survey, pods);
         rollout.conclude();
         List<Placement> line = shim.isOrphaning() ? List.of() : Rollout.line(shim, survey);
-        PodsInUse pods = shim.isOrphaning() ? PodsInUse.NONE : PodsInUse.of(shim, survey, view);
+
         List<String> users = pods.onAny(line);
-        Optional<Outcome> unfinished = advance(shim, survey, rollout, users.isEmpty() ? line : List.of(), pods, view)
+        Optional<Outcome> unfinished = advance(shim, survey, rollout, users.isEmpty() ? line : List.of(), view)
                 .filter(outcome -> !shim.isOrphaning() || outcome instanceof Outcome.Working)
-                .or(() -> users.isEmpty() ? Optional.empty() : Optional.of(Verdicts.inUse(users)));
+                .or(() -> users.isEmpty() ? Optional.empty() : Optional.of(Verdicts.inUse(users, "uninstall")));
         int total = Math.max(survey.selected(), survey.all().size());
         if (unfinished.isPresent() || !rollout.changes.isEmpty()) {
             return Step.of(unfinished.orElseGet(() -> Verdicts.working(shim, survey, rollout)))
@@ -113,9 +134,9 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
 
     /** Starts what can be started. Empty when nothing is running, failed or held up. */
     private static Optional<Outcome> advance(
-            Shim shim, Survey survey, Rollout rollout, List<Placement> line, PodsInUse pods, View view) {
+            Shim shim, Survey survey, Rollout rollout, List<Placement> line, View view) {
         if (line.isEmpty() || view.agentImage(shim.object()).isPresent()) {
-            rollout.start(line, pods);
+            rollout.start(line);
         } else {
             rollout.obstacles.add(
                     "no agent image is named; pass --agent-image, or run: settle controller install --image IMAGE");

@@ -1,6 +1,8 @@
 package dev.settle.shim;
 
 import dev.settle.cluster.Doc;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 public record ShimStatus(
         @Doc("Nodes that match the selector.") int nodes,
@@ -10,4 +12,17 @@ public record ShimStatus(
         int nodesUpToDate,
 
         @Doc("Nodes where the install or the removal failed, or cannot be made.")
-        int nodesFailed) {}
+        int nodesFailed,
+
+        @Doc("When settle first saw this Shim. No node that joined later is adopted by its label.") @Nullable
+        Instant drivenSince,
+
+        @Doc("Where a rolling rollout stopped. It stays stopped even if that node is replaced.") @Nullable
+        Halt halt) {
+
+    public record Halt(
+            String node,
+
+            @Doc("A digest of the archives, the options and the retry request.")
+            String attempt) {}
+}

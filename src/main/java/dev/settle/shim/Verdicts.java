@@ -19,6 +19,11 @@ final class Verdicts {
             return Optional.of(working(shim, survey, rollout));
         } else if (!failed.isEmpty()) {
             return Optional.of(failed(shim, survey, failed, inLine));
+        } else if (inLine > 0 && survey.halt().isPresent()) {
+            return Optional.of(new Outcome.Failed(
+                    failedReason(shim),
+                    "halted by a failure on " + survey.halt().get().node() + ", which has since left ("
+                            + count(shim, survey) + "); run the command again to go on"));
         } else if (!rollout.obstacles.isEmpty()) {
             return Optional.of(new Outcome.Blocked(
                     "NodesWaiting", count(shim, survey) + "; " + Listing.of(rollout.obstacles, "; ")));
@@ -59,10 +64,10 @@ final class Verdicts {
                                 .orElse(""));
     }
 
-    static Outcome inUse(List<String> pods) {
+    static Outcome inUse(List<String> pods, String work) {
         return new Outcome.Blocked(
                 "PodsUseTheRuntime",
-                "pods still use the runtime: " + Listing.of(pods) + "; remove them, and the uninstall can go on");
+                "pods still use the runtime: " + Listing.of(pods) + "; remove them, and the " + work + " can go on");
     }
 
     private static Outcome failed(Shim shim, Survey survey, List<Placement> failed, int inLine) {
@@ -75,13 +80,17 @@ final class Verdicts {
                         ? "Change the selector or the platforms"
                         : "Apply it again to retry";
         return new Outcome.Failed(
-                shim.object().terminating() ? "UninstallFailed" : "InstallFailed",
+                failedReason(shim),
                 "failed on "
                         + Listing.of(failed.stream()
                                 .map(placement -> placement.node().name())
                                 .toList())
                         + " (" + count(shim, survey) + (inLine > 0 ? ", " + inLine + " not started" : "") + ")\n"
                         + Listing.of(causes, "\n") + "\n" + next);
+    }
+
+    private static String failedReason(Shim shim) {
+        return shim.object().terminating() ? "UninstallFailed" : "InstallFailed";
     }
 
     private static String count(Shim shim, Survey survey) {

@@ -11,6 +11,7 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Source;
+import dev.settle.operation.model.Kinds;
 import dev.settle.sandbox.sim.Behaviour;
 import dev.settle.shim.Shims;
 import dev.settle.testing.Cli;
@@ -146,6 +147,33 @@ class OneShotIT {
                         .err())
                 .contains("create jobs.batch in namespace settle-system", "patch nodes");
         assertThat(cluster.api().get(Shims.REF)).isEmpty();
+    }
+
+    @Test
+    void aFollowerDoesNotWaitForEverOnAControllerThatIsNotThere() {
+        cluster.api()
+                .create(KubeObject.of(
+                        Kind.LEASE.ref(TestCluster.SYSTEM_NAMESPACE, "settle-leader"),
+                        "spec",
+                        Map.of("holderIdentity", "dead")));
+        Path user = cluster.limitedUser(
+                List.of(),
+                List.of(rule("*", "*", "get,list,watch"), rule("runtime.spinkube.dev", "shims", "create,patch")));
+        assertThat(cli.with("SETTLE_LEASE_SECONDS", 1)
+                        .run("apply", "-f", manifest, "--kubeconfig", user)
+                        .exits(4)
+                        .err())
+                .contains("has not picked it up");
+    }
+
+    @Test
+    void aRunThatAnotherControllerFinishedDoesNotAnswerForANewSpec() {
+        Ref ref = Kinds.OPERATION.ref("", "old");
+        cluster.api()
+                .create(KubeObject.of(ref, "spec", Json.object("upgrade", Map.of("kubernetesVersion", "v1.33.0"))));
+        cluster.api().patch(ref, "status", Json.object("status", Map.of("completionTime", "2022-01-01T00:00:00Z")));
+        Path newer = file(KubeObject.of(ref, "spec", Json.object("upgrade", Map.of("kubernetesVersion", "v1.35.0"))));
+        assertThat(cli.run("apply", "-f", newer).exits(2).err()).contains("--rerun");
     }
 
     @Test

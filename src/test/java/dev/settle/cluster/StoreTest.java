@@ -56,6 +56,13 @@ class StoreTest {
     }
 
     @Test
+    void afterAnEtcdRestoreTheOlderListIsTheTruth() {
+        store.watched(Watch.Type.ADDED, pod("a", 90));
+        store.listed(List.of(pod("a", 7)), 8);
+        assertThat(versions()).containsExactly("7");
+    }
+
+    @Test
     void inAnyInterleavingItNeverGoesBackAndItsIndexAgrees() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);

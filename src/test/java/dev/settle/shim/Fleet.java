@@ -67,6 +67,9 @@ final class Fleet {
     Outcome settle(Ref shim) {
         for (int pass = 0; pass < 50; pass++) {
             Step step = step(shim);
+            if (step.status() != null) {
+                view.with(get(shim).with("status", step.status()));
+            }
             if (step.changes().isEmpty()) {
                 return step.outcome();
             }

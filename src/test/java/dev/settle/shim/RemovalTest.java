@@ -83,6 +83,30 @@ class RemovalTest {
     }
 
     @Test
+    void aHandlerIsNotChangedUnderRunningPods() {
+        KubeObject running = pod("api", "demo", "Running");
+        assertThat(fleet.apply(shim(URL, "runtimeClass", Json.object("name", "demo", "handler", "next")))
+                        .message())
+                .contains("apps/api");
+        assertThat(fleet.get(RUNTIME_CLASS).text("/handler")).isEqualTo(Shims.NAME);
+        assertThat(fleet.running()).isEmpty();
+
+        fleet.view.without(running.ref());
+        assertThat(fleet.finish()).isInstanceOf(Outcome.Settled.class);
+    }
+
+    @Test
+    void aRemovalWhoseJobWasNeverMadeLooksForPodsAgain() {
+        fleet.mark("n01", "wasm", "false");
+        fleet.settle();
+        fleet.view.without(fleet.jobOn("n01").ref());
+        pod("api", "demo", "Running");
+
+        assertThat(fleet.settle().message()).contains("apps/api");
+        assertThat(fleet.running()).isEmpty();
+    }
+
+    @Test
     void orphanLeavesNodesAndRuntimeClassForTheNextShim() {
         pod("api", "demo", "Running");
         fleet.apply(shim(URL, "deletionPolicy", "Orphan"));

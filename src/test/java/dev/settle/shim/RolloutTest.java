@@ -15,6 +15,7 @@ import dev.settle.job.NodeLock;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Requests;
+import dev.settle.testing.TableView;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ class RolloutTest {
 
         assertThat(List.of(fleet.label("n01"), fleet.label("n02"))).containsExactly("pending", "provisioned");
         assertThat(fleet.node("n02").annotation(NodeLock.KEY)).isEmpty();
-        assertThat(fleet.step(Shims.REF).status()).isEqualTo(new ShimStatus(2, 1, 1, 0));
+        assertThat(fleet.step(Shims.REF).status()).isEqualTo(new ShimStatus(2, 1, 1, 0, TableView.START, null));
     }
 
     @ParameterizedTest
@@ -77,6 +78,64 @@ class RolloutTest {
         fleet.settle();
         assertThat(fleet.running()).containsExactly("n02", "n03");
         assertThat(fleet.finish()).isInstanceOf(Outcome.Settled.class);
+    }
+
+    @Test
+    void aHaltOutlivesTheNodeThatCausedIt() {
+        fleet.workers(3).apply(shim(URL, "rolloutStrategy", rolling(1)));
+        fleet.fail("n01", 1, "containerd did not come back");
+        fleet.settle();
+        fleet.view.without(fleet.node("n01").ref());
+
+        assertThat(fleet.settle().message()).contains("halted by a failure on n01");
+        fleet.apply(shim(URL + "2", "rolloutStrategy", rolling(1)));
+        assertThat(fleet.running()).containsExactly("n02");
+    }
+
+    @Test
+    void aNodeStaysSchedulableThroughAnUpgradeAndItsRollback() {
+        fleet.workers(1).apply(shim(URL));
+        fleet.finish();
+        assertThat(fleet.apply(shim(URL + "2"))).isInstanceOf(Outcome.Working.class);
+        assertThat(fleet.label("n01")).isEqualTo("provisioned");
+
+        fleet.fail("n01", 1, "the digest is wrong");
+        assertThat(fleet.settle().message()).contains("0 of 1 node", "n01: the digest is wrong");
+        assertThat(fleet.label("n01")).isEqualTo("provisioned");
+
+        fleet.patch(Shims.REF, Json.object("metadata", Json.object("annotations", Map.of(Requests.RETRY, "1"))));
+        fleet.settle();
+        assertThat(fleet.running()).containsExactly("n01");
+    }
+
+    @Test
+    void aLabelFromAnAutoscalersTemplateIsNotBelieved() {
+        fleet.workers(1).apply(shim(URL));
+        fleet.finish();
+        KubeObject joined = fleet.add(Fleet.worker("new").withLabels(Map.of(NAME, "provisioned")));
+        fleet.view.with(joined.withMetadata("creationTimestamp", TableView.START.plusSeconds(60)));
+        fleet.settle();
+        assertThat(fleet.running()).containsExactly("new");
+    }
+
+    @Test
+    void nodesThatRunOnlyEtcdGoOneAtATime() {
+        List.of("e1", "e2")
+                .forEach(name ->
+                        fleet.add(Fleet.worker(name).withLabels(Map.of("node-role.kubernetes.io/etcd", "true"))));
+        fleet.apply(shim(URL));
+        assertThat(fleet.running()).containsExactly("e1");
+    }
+
+    @Test
+    void aConflictThatArisesMidwayLeavesNothingHeld() {
+        fleet.add(Fleet.controlPlane("cp1"));
+        fleet.apply(shim(URL));
+        fleet.add(KubeObject.of(Kind.RUNTIME_CLASS.ref("", "demo"), "handler", "runc"));
+
+        assertThat(fleet.finish().reason()).isEqualTo("Conflict");
+        assertThat(fleet.find(Kind.LEASE.ref("settle-system", "settle-control-plane")))
+                .isEmpty();
     }
 
     @Test

@@ -42,7 +42,8 @@ class ShimChecksTest {
                         "spec.containerdRuntimeOptions.Root",
                         shim(URL, "containerdRuntimeOptions", Map.of("Root", "/run/x"))),
                 arguments("spec.ttlSecondsAfterFinished", shim(URL, "ttlSecondsAfterFinished", 0)),
-                arguments("spec.installDir", shim(URL, "installDir", "/opt/../etc")));
+                arguments("spec.installDir", shim(URL, "installDir", "/opt/../etc")),
+                arguments("spec.configPath", shim(URL, "configPath", "/etc/my config")));
     }
 
     @ParameterizedTest

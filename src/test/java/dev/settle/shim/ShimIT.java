@@ -90,7 +90,9 @@ class ShimIT {
         KubeObject failed = cluster.get(Shims.REF);
         StatusRules.check(failed);
         assertThat(failed.condition("Stalled").orElseThrow().message()).contains("worker-2: the disk is full");
-        assertThat(failed.status(ShimStatus.class)).isEqualTo(new ShimStatus(2, 1, 1, 1));
+        assertThat(failed.status(ShimStatus.class))
+                .extracting(ShimStatus::nodes, ShimStatus::nodesReady, ShimStatus::nodesFailed)
+                .containsExactly(2, 1, 1);
         assertThat(cluster.api().list(Source.of(Kind.EVENT).where("involvedObject.uid=" + failed.uid())))
                 .map(event -> event.text("/type") + " " + event.text("/reason"))
                 .containsExactlyInAnyOrder("Normal Installing", "Warning InstallFailed");
@@ -208,13 +210,39 @@ class ShimIT {
     }
 
     @Test
+    void fieldsThatAnotherToolWroteDoNotOutliveTheSpecThatWasGiven() {
+        cluster.script(pod -> true, Behaviour.succeed(""));
+        cli.run("controller", "install", "--crds-only").exits(0);
+        Object platforms =
+                Json.object("platforms", List.of(Json.object("os", "linux", "arch", "amd64", "location", URL)));
+        cluster.api().create(shim(URL, "fetchStrategy", platforms));
+
+        cli.run(
+                        "shim",
+                        "install",
+                        NAME,
+                        "--url",
+                        URL + "?new",
+                        "--sha256",
+                        "0".repeat(64),
+                        "-l",
+                        "kubernetes.io/hostname=control-plane")
+                .exits(0);
+
+        assertThat(cluster.get(cluster.jobsCreated().get(0).ref()).text("/spec/template/spec/containers/0/env/0/value"))
+                .contains("?new");
+        assertThat(cluster.jobsCreated()).map(Fleet::nodeOf).containsExactly("control-plane");
+    }
+
+    @Test
     void applyingATerminatingShimFinishesItsCleanUpFirst() {
         cluster.script(pod -> true, Behaviour.succeed(""));
         cli.run("apply", "-f", file(shim(URL))).exits(0);
         KubeObject old = cluster.get(Shims.REF);
         cluster.api().delete(old, false);
 
-        cli.run("apply", "-f", file(shim(URL))).exits(0);
+        assertThat(cli.run("apply", "-f", file(shim(URL))).exits(0).err())
+                .contains("first delete the stored one", "worker-1: remove");
 
         assertThat(cluster.get(Shims.REF).uid()).isNotEqualTo(old.uid());
         assertThat(cluster.jobsCreated())

@@ -4,22 +4,27 @@ import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Cache;
 import dev.settle.cluster.Caches;
+import dev.settle.cluster.Durations;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Outcome;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Reports on objects from their stored status alone, for a process that may not drive them. */
 final class Follower implements AutoCloseable {
     private final Caches caches;
     private final String driver;
+    private final Duration patience;
     private final Observer observer;
-    private final ExecutorService reader = Threads.pool("follow", 1);
+    private final ScheduledExecutorService reader = Threads.timer("follow");
 
-    Follower(Api api, String driver, Observer observer) {
+    Follower(Api api, String driver, Duration patience, Observer observer) {
+        this.patience = patience;
         this.caches = new Caches(api, true);
         this.driver = driver;
         this.observer = observer;
@@ -27,9 +32,29 @@ final class Follower implements AutoCloseable {
 
     void follow(KubeObject object) {
         Cache cache = caches.of(Source.of(object.kind()).in(object.namespace()));
-        Cache.Watcher look = changed -> reader.execute(() -> observer.passed(read(cache, object), Duration.ZERO));
+        AtomicBoolean pickedUp = new AtomicBoolean();
+        Cache.Watcher look = changed -> reader.execute(() -> {
+            Report report = read(cache, object);
+            pickedUp.compareAndSet(
+                    false,
+                    report.isFinal() || report.object().flatMap(Status::current).isPresent());
+            observer.passed(report, Duration.ZERO);
+        });
+        var unused =
+                reader.schedule(() -> giveUpUnless(pickedUp.get(), object), patience.toMillis(), TimeUnit.MILLISECONDS);
         cache.subscribe(Slice.named(object.ref()), look);
         look.changed(object.ref());
+    }
+
+    /** The controller may be dead, or narrowed to other namespaces or kinds. */
+    private void giveUpUnless(boolean pickedUp, KubeObject object) {
+        if (!pickedUp) {
+            String why = "you may not drive it yourself, and the controller (" + driver + ") has not picked it up in "
+                    + Durations.format(patience);
+            observer.passed(
+                    Report.of(object.ref(), Report.State.FAULT, new Outcome.Blocked(Report.FORBIDDEN, why)),
+                    Duration.ZERO);
+        }
     }
 
     private Report read(Cache cache, KubeObject wanted) {
@@ -62,5 +87,6 @@ final class Follower implements AutoCloseable {
     @Override
     public void close() {
         caches.close();
+        reader.shutdownNow();
     }
 }

@@ -27,6 +27,7 @@ final class ObjectDriver extends Driver {
     private final Definition definition;
     private final StatusWriter statuses;
     private @Nullable KubeObject seen;
+    private @Nullable KubeObject seenRoot;
     private @Nullable Checked checked;
     private Duration deciding = Duration.ZERO;
     /** The Lease that this object's work needs for now. */
@@ -70,9 +71,9 @@ final class ObjectDriver extends Driver {
             return Optional.empty();
         }
         seen = object;
-        return engine.rootOf(object, view)
-                .filter(engine.scope::includes)
-                .map(root -> act(object, root, decide(object, view), view));
+        Optional<KubeObject> root = engine.rootOf(object, view).filter(engine.scope::includes);
+        seenRoot = root.orElse(null);
+        return root.map(driven -> act(object, driven, decide(object, view), view));
     }
 
     private Step decide(KubeObject object, PassView view) {
@@ -167,9 +168,9 @@ final class ObjectDriver extends Driver {
         if (!engine.mayWrite()) {
             throw new ApiException(0, "this process may not write for now");
         }
-        String name = Names.unique(
-                "settle-" + root.kind().singular() + "-" + root.name(),
-                root.kind().group());
+        // The garbage collector takes a Lease with its owner, so a new object and a clean-up each have their own.
+        String name =
+                Names.unique("settle-" + root.kind().singular() + "-" + root.name(), root.uid(), root.terminating());
         Ref lease = Kind.LEASE.ref(engine.settings.homeOf(root.ref()), name);
         needs = lease;
         return engine.leases.claim(lease, Optional.of(root));
@@ -184,12 +185,24 @@ final class ObjectDriver extends Driver {
     @Override
     void confess(Outcome outcome) {
         KubeObject object = seen;
-        if (object == null || !engine.scope.isEndless()) {
+        KubeObject root = seenRoot;
+        if (object == null || root == null) {
+            return;
+        } else if (!engine.scope.isEndless()) {
+            // The run waits for the root, and the root would wait for this part for ever.
+            if (!root.ref().equals(ref)) {
+                engine.observer.passed(
+                        Report.of(
+                                root.ref(),
+                                Report.State.FAULT,
+                                new Outcome.Blocked(outcome.reason(), ref + ": " + outcome.message())),
+                        Duration.ZERO);
+            }
             return;
         }
         try {
             ObjectNode status = statuses.compose(object, null, outcome, Step.Progress.NONE);
-            if (statuses.differs(object, status) && (mayWrite() || claim(object) instanceof Leases.Claim.Ours)) {
+            if (statuses.differs(object, status) && (mayWrite() || claim(root) instanceof Leases.Claim.Ours)) {
                 statuses.write(object, status);
             }
         } catch (ApiException e) {

@@ -129,7 +129,8 @@ public record OneShot(
     /** Waits for another process to finish these objects. It takes only the right to watch them. */
     public Ending follow(List<KubeObject> objects, String driver, Duration limit) {
         Tally work = tally(objects.stream().map(KubeObject::ref).toList(), Report::isFinal);
-        try (Follower follower = new Follower(api, driver, counting(work, new Tally(Report::isFinal)))) {
+        try (Follower follower = new Follower(
+                api, driver, settings.leaseTime().multipliedBy(4), counting(work, new Tally(Report::isFinal)))) {
             objects.forEach(follower::follow);
             return work.await(limit);
         }

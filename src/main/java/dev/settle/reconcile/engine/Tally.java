@@ -33,12 +33,13 @@ final class Tally {
     }
 
     /**
-     * Whether the report counts: it is of an expected object, from a pass that began after it was expected. A run that
+     * Whether the report counts: it is of an expected object, from a pass that began after it was expected. A fault stands. A run that
      * has ended keeps its result even if it is cleared away while others go on.
      */
     synchronized boolean add(Report report, Duration took) {
         Report last = reports.get(report.ref());
         if (last == null
+                || last.state() == Report.State.FAULT
                 || System.nanoTime() - took.toNanos() < expectedAt
                 || (report.state() == Report.State.GONE && hasEnded(last))) {
             return false;

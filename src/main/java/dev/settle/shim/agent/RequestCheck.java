@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A request's words become paths and TOML on the node, so the node checks them whatever the driver did. */
-final class RequestCheck {
+public final class RequestCheck {
     private static final Pattern PLAIN_PATH = Pattern.compile("(/(?!\\.{1,2}(/|$))[A-Za-z0-9._@+-]+)+/?");
     private static final int PATH_LIMIT = 512;
 
@@ -32,10 +32,15 @@ final class RequestCheck {
         }
     }
 
+    public static Optional<String> pathProblem(String path) {
+        return path.length() <= PATH_LIMIT && PLAIN_PATH.matcher(path).matches()
+                ? Optional.empty()
+                : Optional.of("\"" + path + "\" is not an absolute path of letters, digits and . _ @ + -");
+    }
+
     private static void requirePath(String path) throws IOException {
-        require(
-                path.length() <= PATH_LIMIT && PLAIN_PATH.matcher(path).matches(),
-                "\"" + path + "\" is not an absolute path of letters, digits and . _ @ + -");
+        Optional<String> problem = pathProblem(path);
+        require(problem.isEmpty(), problem.orElse(""));
     }
 
     private static void require(boolean holds, String otherwise) throws IOException {
