@@ -5,12 +5,16 @@ import static dev.settle.operation.Fixtures.pod;
 import static dev.settle.operation.Fixtures.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Document;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Manifests;
 import dev.settle.operation.model.Kinds;
 import dev.settle.operation.model.Report;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Requests;
+import dev.settle.testing.Cli;
 import dev.settle.testing.TableView;
 import java.time.Duration;
 import java.util.List;
@@ -44,10 +48,21 @@ class DrainTest {
     @ParameterizedTest
     @CsvSource({"n2, true", "n1, false"})
     void settlesOwnControllerIsEvictedOnlyIfAnotherCanTakeOver(String otherReplica, boolean evicted) {
-        KubeObject leaving = pod("settle-system", "one", "n1", "ReplicaSet").managed();
-        table.put(leaving).patch(leaving, "{spec: {volumes: [{name: tmp, emptyDir: {}}]}}");
-        table.put(pod("settle-system", "two", otherReplica, "ReplicaSet").managed())
-                .run(DRAIN);
+        String manifests = Cli.offline()
+                .run("controller", "manifests", "--image", "example.test/settle:1")
+                .exits(0)
+                .out();
+        JsonNode installed = Manifests.parse(manifests, "manifests").stream()
+                .map(Document::json)
+                .filter(object -> object.path("kind").asText().equals("Deployment"))
+                .findFirst()
+                .orElseThrow()
+                .at("/spec/template");
+        Map.of("one", "n1", "two", otherReplica).forEach((name, node) -> {
+            KubeObject replica = pod("settle-system", name, node, "ReplicaSet");
+            table.put(replica).patch(replica, installed);
+        });
+        table.run(DRAIN);
         assertThat(table.evicted).isEqualTo(evicted ? List.of("one") : List.of());
         assertThat(table.waitingJobs()).hasSize(1);
     }

@@ -12,7 +12,6 @@ import dev.settle.reconcile.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The pods of a node, sorted by what a drain does with them. Those that stay are in no list.
@@ -70,8 +69,8 @@ public record Tenants(
 
     private static boolean isSettle(KubeObject pod, View view) {
         return pod.namespace().equals(view.systemNamespace())
-                && Stream.of(KubeObject.MANAGED_BY, "app.kubernetes.io/name")
-                        .anyMatch(key -> pod.label(key).orElse("").equals("settle"));
+                && (pod.label(KubeObject.MANAGED_BY).orElse("").equals("settle")
+                        || pod.label("app.kubernetes.io/name").orElse("").equals("settle-controller"));
     }
 
     /** settle's controller is evicted only if another can take over: with none, nobody would uncordon the node. */
