@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -38,7 +39,8 @@ final class LogServer {
         });
         server.createContext("/containerLogs/", this::serve);
         server.setExecutor(threads);
-        server.start();
+        // From a daemon thread, so that the server's own thread is one too and keeps no JVM alive.
+        CompletableFuture.runAsync(server::start, threads).join();
     }
 
     int port() {
