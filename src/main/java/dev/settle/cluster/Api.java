@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The Kubernetes verbs. Each blocks, makes no hidden retry, and throws {@link ApiException} when it fails. */
 public final class Api implements AutoCloseable {
     private static final String JSON = "application/json";
+    private static final String MERGE = "application/merge-patch+json";
     private static final String PAGE = "1000";
 
     private final Transport transport;
@@ -57,8 +58,7 @@ public final class Api implements AutoCloseable {
 
     /** A document that is not an object, such as {@code /version}. */
     public JsonNode getJson(String path) {
-        return transport.send(
-                "GET", connection.server().newBuilder().addPathSegments(path.substring(1)), JSON, null, Fields.ALL);
+        return transport.send("GET", connection.server().newBuilder().addPathSegments(path.substring(1)), JSON, null);
     }
 
     public List<KubeObject> list(Source source) {
@@ -104,9 +104,8 @@ public final class Api implements AutoCloseable {
         HttpUrl.Builder url = url(source)
                 .addQueryParameter("watch", "true")
                 .addQueryParameter("allowWatchBookmarks", "true")
-                .addQueryParameter("timeoutSeconds", "480")
                 .addQueryParameter("resourceVersion", afterVersion);
-        return new Watch(source, transport, transport.stream(url));
+        return new Watch(source, transport, transport.watch(url));
     }
 
     /** A field that the server does not know is dropped, so that settle's own objects suit older servers too. */
@@ -143,8 +142,15 @@ public final class Api implements AutoCloseable {
      * @param subresource such as {@code status}, or empty
      */
     public KubeObject patch(Ref ref, String subresource, JsonNode patch) {
-        String type = patch.isArray() ? "application/json-patch+json" : "application/merge-patch+json";
+        String type = patch.isArray() ? "application/json-patch+json" : MERGE;
         return object(ref.kind(), "PATCH", writing(ref, subresource), type, patch);
+    }
+
+    /** A merge patch that the server answers with the new metadata alone, which for a node is a small part. */
+    public JsonNode patchMetadata(Ref ref, JsonNode patch) {
+        return transport
+                .send("PATCH", writing(ref, ""), MERGE, patch, Transport.METADATA_ONLY)
+                .path("metadata");
     }
 
     /** Replaces an object, if it is still at the version that it names. */
@@ -176,12 +182,12 @@ public final class Api implements AutoCloseable {
                 "kind", "Eviction",
                 "metadata", Json.object("name", pod.name(), "namespace", pod.namespace()),
                 "deleteOptions", Json.object("preconditions", Json.object("uid", pod.uid())));
-        transport.send("POST", url(pod.ref(), "eviction"), JSON, eviction, Fields.ALL);
+        transport.send("POST", url(pod.ref(), "eviction"), JSON, eviction);
     }
 
     /** A request that no other method makes, such as one for a service account's token. */
     public JsonNode send(String method, Ref ref, String subresource, JsonNode body) {
-        return transport.send(method, url(ref, subresource), JSON, body, Fields.ALL);
+        return transport.send(method, url(ref, subresource), JSON, body);
     }
 
     /**
@@ -196,7 +202,7 @@ public final class Api implements AutoCloseable {
     }
 
     private KubeObject object(Kind kind, String method, HttpUrl.Builder url, String type, @Nullable JsonNode body) {
-        return new KubeObject(kind, (ObjectNode) transport.send(method, url, type, body, Fields.ALL));
+        return new KubeObject(kind, (ObjectNode) transport.send(method, url, type, body));
     }
 
     private HttpUrl.Builder writing(Ref ref, String subresource) {

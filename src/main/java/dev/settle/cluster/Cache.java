@@ -1,5 +1,6 @@
 package dev.settle.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -96,6 +97,20 @@ public final class Cache implements AutoCloseable {
                 store.left(whole, Store.version(whole));
             } else {
                 store.wrote(kept);
+            }
+        }
+    }
+
+    /** Only a cache that has the version before can tell the rest of the object; any other waits for its watch. */
+    synchronized void wroteMetadata(Ref ref, String versionBefore, JsonNode metadata) {
+        for (KubeObject known : store.read(Slice.named(ref))) {
+            if (known.resourceVersion().equals(versionBefore)) {
+                KubeObject now = source.fields().trim(known.with("metadata", metadata));
+                if (source.labels().matches(now)) {
+                    store.wrote(now);
+                } else {
+                    store.left(now, Store.version(now));
+                }
             }
         }
     }

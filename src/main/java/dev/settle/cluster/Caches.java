@@ -1,5 +1,6 @@
 package dev.settle.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -39,6 +40,11 @@ public final class Caches implements AutoCloseable {
         } else {
             covering(whole.ref()).forEach(cache -> cache.wrote(whole));
         }
+    }
+
+    /** As {@link #wrote}, for a write that changed only the metadata of this version. */
+    public void wroteMetadata(Ref ref, String versionBefore, JsonNode metadata) {
+        covering(ref).forEach(cache -> cache.wroteMetadata(ref, versionBefore, metadata));
     }
 
     public void deleted(KubeObject object) {

@@ -8,10 +8,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.List;
 import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** HTTP to the API server, with every failure turned into an {@link ApiException}. */
 final class Transport {
+    static final String METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+
+    private static final String WHOLE = "application/json, */*";
     private static final long ERROR_BYTES = 64 * 1024;
     private static final Duration SKEW_WORTH_CORRECTING = Duration.ofSeconds(3);
 
@@ -28,6 +33,7 @@ final class Transport {
     private final Connection connection;
     private final OkHttpClient requests;
     private final OkHttpClient streams;
+    private final OkHttpClient watches;
     private volatile @Nullable Duration skew;
     private volatile Instant lastUnanswered = Instant.EPOCH;
 
@@ -37,7 +43,7 @@ final class Transport {
 
     Transport(Connection connection) {
         this.connection = connection;
-        // Pings find a connection that died silently, which a quiet watch would never notice.
+        // Pings find a connection that died silently, which a quiet log would never notice.
         this.requests = connection
                 .http()
                 .newBuilder()
@@ -46,6 +52,9 @@ final class Transport {
                 .followRedirects(false)
                 .build();
         this.streams = requests.newBuilder().readTimeout(Duration.ofMinutes(9)).build();
+        // On a connection that it shares with a burst of writes, a watch falls behind and the server drops it.
+        this.watches =
+                requests.newBuilder().protocols(List.of(Protocol.HTTP_1_1)).build();
     }
 
     Instant now() {
@@ -53,18 +62,28 @@ final class Transport {
         return known == null ? Instant.now() : Instant.now().plus(known);
     }
 
-    JsonNode send(String method, HttpUrl.Builder url, String type, @Nullable JsonNode body, Fields fields) {
+    JsonNode send(String method, HttpUrl.Builder url, String type, @Nullable JsonNode body) {
+        return send(method, url, type, body, WHOLE);
+    }
+
+    /** @param accept the form of the reply */
+    JsonNode send(String method, HttpUrl.Builder url, String type, @Nullable JsonNode body, String accept) {
         RequestBody content = body == null
                 ? null
                 : RequestBody.create(Json.text(body).getBytes(StandardCharsets.UTF_8), MediaType.get(type));
-        return read(requests.newCall(request(url).method(method, content).build()), in -> {
-            try (JsonParser parser = Json.parser(in)) {
-                if (parser.nextToken() == null) {
-                    throw new IOException("the reply was empty");
-                }
-                return fields.read(parser);
-            }
-        });
+        return read(
+                requests.newCall(request(url)
+                        .header("Accept", accept)
+                        .method(method, content)
+                        .build()),
+                in -> {
+                    try (JsonParser parser = Json.parser(in)) {
+                        if (parser.nextToken() == null) {
+                            throw new IOException("the reply was empty");
+                        }
+                        return Fields.ALL.read(parser);
+                    }
+                });
     }
 
     <T> T read(HttpUrl.Builder url, Reader<T> reader) {
@@ -84,6 +103,12 @@ final class Transport {
         return streams.newCall(request(url).build());
     }
 
+    /** The server ends it before the time that a request may stay silent, so a dead connection is noticed. */
+    Call watch(HttpUrl.Builder url) {
+        return watches.newCall(
+                request(url.addQueryParameter("timeoutSeconds", "55")).build());
+    }
+
     InputStream open(Call call) {
         try {
             Response response = call.execute();
@@ -100,10 +125,7 @@ final class Transport {
     }
 
     private static Request.Builder request(HttpUrl.Builder url) {
-        return new Request.Builder()
-                .url(url.build())
-                .header("Accept", "application/json, */*")
-                .header("User-Agent", "settle");
+        return new Request.Builder().url(url.build()).header("Accept", WHOLE).header("User-Agent", "settle");
     }
 
     private void measureSkew(Response response) {

@@ -1,9 +1,11 @@
 package dev.settle.reconcile.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
+import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Change;
@@ -183,12 +185,27 @@ final class Applier {
             caches.refresh(target);
             return !target.terminating();
         }
-        KubeObject written = change instanceof Change.Patch patch
-                ? api.patch(target.ref(), patch.subresource(), guarded(patch, version))
-                : api.create(target);
+        String written = change instanceof Change.Patch patch ? patch(patch, version) : shown(api.create(target));
+        versions.put(target.ref(), written);
+        return !written.equals(version);
+    }
+
+    /** Returns the new version. */
+    private String patch(Change.Patch patch, String version) {
+        Ref ref = patch.target().ref();
+        ObjectNode body = guarded(patch, version);
+        if (ref.kind().equals(Kind.NODE) && patch.ifUnchanged() && body.size() == 1) {
+            // Most of a node is its list of images, and its labels are written thousands of times.
+            JsonNode metadata = api.patchMetadata(ref, body);
+            caches.wroteMetadata(ref, version, metadata);
+            return metadata.path("resourceVersion").asText();
+        }
+        return shown(api.patch(ref, patch.subresource(), body));
+    }
+
+    private String shown(KubeObject written) {
         caches.wrote(written);
-        versions.put(written.ref(), written.resourceVersion());
-        return !written.resourceVersion().equals(version);
+        return written.resourceVersion();
     }
 
     private static ObjectNode guarded(Change.Patch patch, String version) {
