@@ -119,6 +119,32 @@ class InstallIT {
     }
 
     @Test
+    void replicasThatAreReadyBetweenCrashesAreNoSuccess() {
+        install("--no-wait").await().exits(0);
+        reportReplicas(2);
+        cluster.simulate(false);
+        Ref pod = cluster.api().create(podOfDeployment()).ref();
+        reportCrashes(pod, 1, Json.object("running", Map.of()));
+        Cli.Running waiting = install();
+        waiting.awaitSaying("stays up");
+
+        reportCrashes(pod, 2, Json.object("waiting", Map.of("reason", "CrashLoopBackOff")));
+        reportReplicas(1);
+
+        assertThat(waiting.await().exits(1).err()).contains("keeps exiting: out of luck");
+    }
+
+    private void reportCrashes(Ref pod, int count, JsonNode state) {
+        JsonNode exit = Json.object(
+                "exitCode", 4,
+                "message", "out of luck",
+                "finishedAt", cluster.api().now().plusSeconds(3600));
+        JsonNode container = Json.object(
+                "name", "controller", "restartCount", count, "state", state, "lastState", Map.of("terminated", exit));
+        cluster.api().patch(pod, "status", Json.object("status", Map.of("containerStatuses", List.of(container))));
+    }
+
+    @Test
     void aMissingRightIsNamedBeforeAnythingIsChanged() {
         Path user = cluster.limitedUser(List.of(), List.of(rule("", "namespaces,configmaps", "get,create,patch")));
 

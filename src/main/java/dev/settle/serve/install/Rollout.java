@@ -1,6 +1,7 @@
 package dev.settle.serve.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
@@ -25,6 +26,7 @@ public record Rollout(String image, Instant start) {
     public static final String NO_DEPLOYMENTS = "NoDeploymentController";
 
     private static final Duration NOTICED_WITHIN = Duration.ofSeconds(5);
+    private static final Duration STEADY_AFTER = Duration.ofSeconds(45);
     private static final int CRASHES = 2;
 
     /** For an uninstall. */
@@ -59,7 +61,9 @@ public record Rollout(String image, Instant start) {
         if (current
                 && List.of("replicas", "updatedReplicas", "availableReplicas").stream()
                         .allMatch(count -> status.path(count).asInt() == wanted)) {
-            return Step.settled("Available", wanted + " replicas are ready");
+            return view.list(pods(view.systemNamespace())).stream().anyMatch(pod -> hasJustExited(pod, view))
+                    ? Step.working("Restarted", "waiting to see whether a replica that has exited stays up")
+                    : Step.settled("Available", wanted + " replicas are ready");
         }
         return deployment
                 .condition("ReplicaFailure")
@@ -67,6 +71,13 @@ public record Rollout(String image, Instant start) {
                 .map(failure -> Step.failed(failure.reason(), failure.message()))
                 .or(() -> trouble(view))
                 .orElseGet(() -> Step.working("RollingOut", "waiting for " + wanted + " replicas to be ready"));
+    }
+
+    /** If every leader crashes, both replicas are ready standbys until the dead one's Lease runs out. */
+    private static boolean hasJustExited(KubeObject pod, View view) {
+        return Json.time(pod.at("/status/containerStatuses/0/lastState/terminated/finishedAt"))
+                .filter(exit -> !view.hasPassed(exit.plus(STEADY_AFTER)))
+                .isPresent();
     }
 
     private static boolean hasControllerManager(View view) {
