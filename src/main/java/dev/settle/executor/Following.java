@@ -40,7 +40,7 @@ record Following(KubeObject run, RunStatus.Terms terms, View view) {
         Execution running =
                 stored.execution().with(Json.object("startTime", job.created())).standing(Standing.RUNNING);
         RunStatus status = stored.with(running);
-        JobState state = JobState.of(job, view);
+        JobState state = JobState.ofUsersProgram(job, view);
         Judge judge = new Judge(job, terms, view);
         if (stored.generation() != run.generation()) {
             return finishing.with(

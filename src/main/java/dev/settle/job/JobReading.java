@@ -1,6 +1,7 @@
 package dev.settle.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.KubeObject.Condition;
 import dev.settle.job.JobState.Failed;
@@ -28,9 +29,8 @@ record JobReading(KubeObject job, View view) {
                 && !pod.get().text("/status/phase").equals("Failed")) {
             return new Succeeded();
         }
-        Optional<Condition> failure =
-                job.condition("Failed").or(() -> job.condition("FailureTarget")).filter(Condition::holds);
-        if (failure.filter(found -> found.reason().equals("DeadlineExceeded")).isPresent()) {
+        Optional<Condition> failure = failure();
+        if (isPastDeadline()) {
             return pastDeadline(pod);
         }
         Optional<JobState> trouble = pod.flatMap(found -> PodTrouble.of(found, view));
@@ -40,6 +40,28 @@ record JobReading(KubeObject job, View view) {
             return withoutPod();
         }
         return trouble.orElseGet(Running::new);
+    }
+
+    JobState undisturbedState() {
+        JobState state = state();
+        Optional<Failed> stopped = pod().filter(any -> state instanceof Succeeded)
+                .flatMap(pod -> mainEnd(pod)
+                        .flatMap(end -> Json.time(end.path("finishedAt")))
+                        .flatMap(end -> PodTrouble.stoppedBy(pod, end)));
+        if (stopped.isEmpty()) {
+            return state;
+        }
+        return isPastDeadline() ? pastDeadline(pod()) : stopped.get();
+    }
+
+    private Optional<Condition> failure() {
+        return job.condition("Failed").or(() -> job.condition("FailureTarget")).filter(Condition::holds);
+    }
+
+    private boolean isPastDeadline() {
+        return failure()
+                .filter(found -> found.reason().equals("DeadlineExceeded"))
+                .isPresent();
     }
 
     Optional<KubeObject> pod() {

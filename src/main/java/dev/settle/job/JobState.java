@@ -12,6 +12,11 @@ public sealed interface JobState {
         return new JobReading(job, view).state();
     }
 
+    /** For a user's program, which may exit with 0 when it is told to stop. That is no success. */
+    static JobState ofUsersProgram(KubeObject job, View view) {
+        return new JobReading(job, view).undisturbedState();
+    }
+
     /** The Job's newest pod. */
     static Optional<KubeObject> pod(KubeObject job, View view) {
         return new JobReading(job, view).pod();

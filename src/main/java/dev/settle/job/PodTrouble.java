@@ -21,6 +21,7 @@ import java.util.Set;
 public final class PodTrouble {
     /** What a source of pods must keep for this class. */
     public static final Fields FIELDS = Fields.of(
+            "metadata.deletionGracePeriodSeconds",
             "spec.nodeName",
             "spec.schedulerName",
             "spec.activeDeadlineSeconds",
@@ -88,6 +89,19 @@ public final class PodTrouble {
         return pod.terminating()
                 ? Optional.of(whole(pod, main, "PodDeleted", "pod " + pod.name() + " was deleted", view))
                 : Optional.empty();
+    }
+
+    /** Why a container that ended at this time had been told to stop, if it had. */
+    static Optional<Failed> stoppedBy(KubeObject pod, Instant end) {
+        Optional<Failed> evicted = pod.condition("DisruptionTarget")
+                .filter(found -> found.holds()
+                        && found.since().filter(since -> !end.isBefore(since)).isPresent())
+                .map(found -> Failed.of("Evicted", "evicted: " + found.message()));
+        return evicted.or(() -> Json.time(pod.at("/metadata/deletionTimestamp"))
+                .map(due -> due.minusSeconds(
+                        pod.at("/metadata/deletionGracePeriodSeconds").asLong()))
+                .filter(asked -> !end.isBefore(asked))
+                .map(asked -> Failed.of("PodDeleted", "pod " + pod.name() + " was deleted")));
     }
 
     static Failed pastDeadline(KubeObject pod, String container, JsonNode seconds, View view) {

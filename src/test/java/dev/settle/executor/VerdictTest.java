@@ -142,6 +142,35 @@ class VerdictTest {
         assertThat(stage.verdict()).isEqualTo("timeout DeadlineExceeded");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "60, '', failed PodDeleted",
+        "62, '', failed PodDeleted",
+        "60, DeadlineExceeded, timeout DeadlineExceeded",
+        "63, '', passed Passed"
+    })
+    void exitingWellOnTheSignalToStopIsNoPass(int deletedAt, String jobFailure, String verdict) {
+        Stage stage = Stage.running(CONTAINER, "{}");
+        stage.view.with(stage.exits(0, "")
+                .withMetadata("deletionTimestamp", TableView.START.plusSeconds(deletedAt + 10L))
+                .withMetadata("deletionGracePeriodSeconds", 10));
+        if (!jobFailure.isEmpty()) {
+            stage.jobHas("FailureTarget", jobFailure);
+        }
+
+        assertThat(stage.verdict()).isEqualTo(verdict);
+    }
+
+    @Test
+    void exitingWellOnAnEvictionIsNoPass() {
+        Stage stage = Stage.running(CONTAINER, "{}");
+        String evicted = "{conditions: [{type: DisruptionTarget, status: 'True', lastTransitionTime: '%s'}], "
+                .formatted(TableView.START);
+        stage.pod(evicted + Stage.ended(0, "Completed", "").substring(1), "", Mask.NONE);
+
+        assertThat(stage.verdict()).isEqualTo("failed Evicted");
+    }
+
     @Test
     void aSimulatedRunSettlesWithNoVerdict() {
         Stage stage = Stage.running(RUNNER, NEGATIVE);
