@@ -12,6 +12,11 @@ public interface Subscriber {
      */
     List<Change> record(List<Transition> transitions, View view);
 
+    /** What {@link #record} has to leave out, and why, for a warning. The same cause should give the same words. */
+    default List<String> omissions(List<Transition> transitions, View view) {
+        return List.of();
+    }
+
     /**
      * The kind whose reconciler acts on what was recorded. A one-shot run also drives the objects of this kind in
      * the namespaces of its work, and gives them a short while after it. They never affect its exit code.

@@ -1,10 +1,12 @@
 package dev.settle.webhook;
 
+import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Change;
+import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Subscriber;
 import dev.settle.reconcile.Transition;
 import dev.settle.reconcile.View;
@@ -18,6 +20,7 @@ import dev.settle.webhook.spec.WebhookSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +37,33 @@ final class Recorder implements Subscriber {
 
     @Override
     public List<Change> record(List<Transition> transitions, View view) {
+        return record(transitions, view, omission -> {});
+    }
+
+    @Override
+    public List<String> omissions(List<Transition> transitions, View view) {
+        List<String> omissions = new ArrayList<>();
+        record(transitions, view, omissions::add);
+        // Someone with rights in one namespace is not expected to see the system's, so only the work's own counts.
+        transitions.stream()
+                .map(transition -> transition.object().namespace())
+                .map(namespace -> namespace.isEmpty() ? view.systemNamespace() : namespace)
+                .distinct()
+                .filter(namespace -> isHidden(Source.of(Kinds.WEBHOOK).in(namespace), view))
+                .forEach(namespace ->
+                        omissions.add("webhook events: Webhooks may not be listed in namespace " + namespace));
+        return omissions;
+    }
+
+    /** The server forbids a list before it looks whether there is such a kind. */
+    private static boolean isHidden(Source webhooks, View view) {
+        Kind kind = webhooks.kind();
+        return !view.canSee(webhooks)
+                && view.ask(new Query.Served(kind.group(), kind.version(), kind.name()))
+                        .isPresent();
+    }
+
+    private static List<Change> record(List<Transition> transitions, View view, Consumer<String> omitting) {
         return Stream.concat(
                         transitions.stream()
                                 .map(transition -> transition.object().namespace()),
@@ -43,15 +73,15 @@ final class Recorder implements Subscriber {
                 .map(Source.of(Kinds.WEBHOOK)::in)
                 .filter(view::canSee)
                 .flatMap(source -> view.list(source).stream())
-                .flatMap(webhook -> subscription(webhook, view).stream())
-                .map(subscription -> changes(subscription, transitions, view))
+                .flatMap(webhook -> subscription(webhook, view, omitting).stream())
+                .map(subscription -> changes(subscription, transitions, view, omitting))
                 .filter(changes -> !changes.isEmpty())
                 .<Change>map(Change.InOrder::new)
                 .toList();
     }
 
-    /** Empty where it cannot be told what the Webhook wants. Its own status says why. */
-    private static Optional<Subscription> subscription(KubeObject webhook, View view) {
+    /** Empty where it cannot be told what the Webhook wants. If that is its own fault, its status says why. */
+    private static Optional<Subscription> subscription(KubeObject webhook, View view, Consumer<String> omitting) {
         // Only settle's CRD gives an object an observedGeneration. Under another, Testkube does the sending.
         if (webhook.terminating() || webhook.at("/status/observedGeneration").isMissingNode()) {
             return Optional.empty();
@@ -63,21 +93,39 @@ final class Recorder implements Subscriber {
                     : Optional.of(new Subscription(webhook, spec, Selector.parse(WebhookSpec.text(spec.selector()))));
         } catch (Unusable | IllegalArgumentException e) {
             return Optional.empty();
+        } catch (ApiException e) {
+            if (!e.isForbidden()) {
+                throw e;
+            }
+            omitting.accept(eventsFor(webhook) + "its WebhookTemplate may not be read");
+            return Optional.empty();
         }
     }
 
-    private static List<Change> changes(Subscription subscription, List<Transition> transitions, View view) {
+    private static List<Change> changes(
+            Subscription subscription, List<Transition> transitions, View view, Consumer<String> omitting) {
         KubeObject webhook = subscription.webhook();
         List<Change> changes = new ArrayList<>();
         for (Transition transition : transitions) {
             for (String type : wanted(subscription, transition, view)) {
                 String id = Outbox.id(webhook, transition.id(), type);
-                if (view.canSee(Outbox.source(webhook)) && !Outbox.knows(webhook, id, view)) {
+                if (!view.canSee(Outbox.source(webhook))) {
+                    omitting.accept(eventsFor(webhook) + "ConfigMaps may not be listed there");
+                    return List.of();
+                } else if (!Outbox.knows(webhook, id, view)) {
                     changes.add(Outbox.adding(webhook, id, Event.of(transition, type)));
                 }
             }
         }
-        return changes.isEmpty() || isFullForGood(webhook, view) ? List.of() : changes;
+        if (!changes.isEmpty() && Outbox.isUntended(webhook, view)) {
+            omitting.accept(eventsFor(webhook) + Outbox.UNTENDED + " already wait, and nothing sends or drops them");
+            return List.of();
+        }
+        return changes;
+    }
+
+    private static String eventsFor(KubeObject webhook) {
+        return "events for " + webhook + " in namespace " + webhook.namespace() + ": ";
     }
 
     private static List<String> wanted(Subscription subscription, Transition transition, View view) {
@@ -89,10 +137,5 @@ final class Recorder implements Subscriber {
                         .filter(subscription.spec().events()::contains)
                         .toList()
                 : List.of();
-    }
-
-    /** A Webhook with a faulty spec keeps its events until it is mended, but nothing drops its oldest. */
-    private static boolean isFullForGood(KubeObject webhook, View view) {
-        return webhook.is("Stalled") && new Outbox(webhook, view).waiting().size() >= 2 * Outbox.LIMIT;
     }
 }

@@ -10,13 +10,14 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Change;
+import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Transition;
 import dev.settle.reconcile.Transition.Phase;
 import dev.settle.webhook.outbox.Delivery;
 import dev.settle.webhook.outbox.Outbox;
 import dev.settle.webhook.spec.Kinds;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,18 +126,35 @@ class RecorderTest {
     }
 
     @Test
-    void anInvalidWebhookThatNobodyMendsStopsGrowing() {
-        KubeObject stalled = webhook(EVERYTHING)
-                .with(
-                        "status",
-                        Json.object(
-                                "observedGeneration", 1,
-                                "conditions", List.of(Map.of("type", "Stalled", "status", "True"))));
-        table.view.with(stalled);
-        table.record(IntStream.range(0, 2 * Outbox.LIMIT)
+    void saysWhatItMayNotRecord() {
+        Query.Served served = new Query.Served(Kinds.WEBHOOK.group(), "v1", "Webhook");
+        table.view.with(webhook(EVERYTHING));
+        assertThat(omissions()).isEmpty();
+
+        table.view.hiding(Kind.CONFIG_MAP);
+        assertThat(omissions()).singleElement().asString().contains("webhook/hook", "ConfigMaps may not be listed");
+        table.view.hiding(Kinds.WEBHOOK).answering(served, Optional.of(Kinds.WEBHOOK));
+        assertThat(omissions())
+                .singleElement()
+                .asString()
+                .endsWith("may not be listed in namespace " + Fixtures.NAMESPACE);
+        table.view.answering(served, Optional.empty());
+        assertThat(omissions()).isEmpty();
+    }
+
+    @Test
+    void anOutboxThatNothingEmptiesStopsGrowing() {
+        KubeObject hook = webhook(EVERYTHING);
+        table.view.with(hook);
+        table.record(IntStream.range(0, Outbox.UNTENDED)
                 .mapToObj(i -> test("r" + i, "queued", ""))
                 .toList());
-        assertThat(table.waiting(stalled)).hasSize(2 * Outbox.LIMIT);
+        assertThat(table.waiting(hook)).hasSize(Outbox.UNTENDED);
         assertThat(changesFor(STARTED)).isEmpty();
+        assertThat(omissions()).singleElement().asString().contains("10000 already wait");
+    }
+
+    private List<String> omissions() {
+        return new Recorder().omissions(List.of(STARTED), table.view);
     }
 }

@@ -34,6 +34,7 @@ record Announcer(Engine engine, List<Subscriber> subscribers) {
         for (int round = 0; round < ROUNDS && mayWrite.getAsBoolean(); round++) {
             List<Change> changes = subscriber.record(transitions, view);
             if (changes.isEmpty()) {
+                subscriber.omissions(transitions, view).forEach(engine.observer::skipped);
                 return;
             }
             Memory memory = new Memory();

@@ -17,10 +17,13 @@ public enum AddressGuard {
 
     private static final Pattern IPV4 = Pattern.compile("((25[0-5]|2[0-4]\\d|1?\\d?\\d)(\\.|$)){4}(?<!\\.)");
 
-    /** Metadata services outside the link-local ranges: AWS's two and Google's over IPv6, and Alibaba's. */
+    /** Metadata services outside the link-local ranges: AWS's two and Google's over IPv6, Alibaba's and Azure's. */
     private static final List<String> METADATA = List.of(
-            "fd000ec2000000000000000000000254", "fd000ec2000000000000000000000023",
-            "fd2000ce000000000000000000000254", "646464c8");
+            "fd000ec2000000000000000000000254",
+            "fd000ec2000000000000000000000023",
+            "fd2000ce000000000000000000000254",
+            "646464c8",
+            "a83f8110");
 
     /** The IPv6 prefixes that stand for the IPv4 address after them: mapped, and NAT64. */
     private static final List<String> CARRIERS = List.of("00000000000000000000ffff", "0064ff9b0000000000000000");

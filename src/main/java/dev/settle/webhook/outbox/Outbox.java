@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 public final class Outbox {
     /** How many events may wait. Past this the oldest are dropped. */
     public static final int LIMIT = 5_000;
+    /** So many wait only if nothing drops the oldest: the spec is faulty, or nobody has the rights to send. */
+    public static final int UNTENDED = 2 * LIMIT;
     /** How many delivered events are kept for replay, at least. */
     public static final int DELIVERED_KEPT = 50;
     /** How many failed events are kept for replay, at least. */
@@ -74,6 +76,12 @@ public final class Outbox {
                 || view.get(source(webhook), ledgerRef(webhook).name())
                         .filter(stored -> Ledger.of(stored).ids().contains(id))
                         .isPresent();
+    }
+
+    /** Whether it must take no more. */
+    public static boolean isUntended(KubeObject webhook, View view) {
+        return view.ownedBy(source(webhook), webhook).size() >= UNTENDED
+                && new Outbox(webhook, view).waiting().size() >= UNTENDED;
     }
 
     public static Change adding(KubeObject webhook, String id, Event event) {

@@ -20,6 +20,7 @@ class AddressGuardTest {
             64:ff9b::a9fe:a9fe,     link-local, link-local
             fd00:ec2::254,          metadata,   metadata
             100.100.100.200,        metadata,   metadata
+            168.63.129.16,          metadata,   metadata
             127.0.0.1,              allowed,    loopback
             127.8.9.10,             allowed,    loopback
             localhost,              allowed,    loopback
