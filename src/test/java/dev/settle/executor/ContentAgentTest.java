@@ -125,6 +125,23 @@ class ContentAgentTest {
     }
 
     @Test
+    void aRedirectToAnotherServerIsFollowedOnlyWithoutCredentials() throws IOException {
+        try (FileServer old = new FileServer()) {
+            old.handle("/repo.git/info/refs", exchange -> {
+                exchange.getResponseHeaders().set("Location", url + "/info/refs?service=git-upload-pack");
+                FileServer.answer(exchange, 302, new byte[0]);
+            });
+            String moved = old.url("/repo.git");
+            int asked = server.requests().size();
+
+            assertThatThrownBy(() -> checkOut(moved, "{authType: header}", Map.of(ContentAgent.TOKEN, "hunter2")))
+                    .hasMessageContaining("is not given the credentials");
+            assertThat(server.requests()).hasSize(asked);
+            assertThat(checkOut(moved, "{}", Map.of())).contains(last);
+        }
+    }
+
+    @Test
     void goesThroughTheProxy() throws IOException {
         assertThat(checkOut("http://git.example.test/repo.git", "{}", Map.of("HTTP_PROXY", server.url(""))))
                 .contains(last);

@@ -21,6 +21,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import okhttp3.HttpUrl;
 import org.eclipse.jgit.api.TransportConfigCallback;
+import org.eclipse.jgit.errors.TransportException;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
 import org.eclipse.jgit.transport.Transport;
@@ -71,7 +72,13 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
 
     @Override
     public HttpConnection create(URL target, Proxy systemProxy) throws IOException {
-        Proxy proxy = Proxies.fromEnvironment(HttpUrl.get(target.toString()), environment)
+        HttpUrl next = HttpUrl.get(target.toString());
+        // JGit follows a redirect, and would log in wherever it leads.
+        if (!(token.isEmpty() && username.isEmpty()) && !isSameServer(next)) {
+            throw new TransportException("it redirects to " + next.host() + ":" + next.port()
+                    + ", which is not given the credentials; put the new address in uri");
+        }
+        Proxy proxy = Proxies.fromEnvironment(next, environment)
                 .map(address -> HttpUrl.parse(address.contains("://") ? address : "http://" + address))
                 .map(address ->
                         new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(address.host(), address.port())))
@@ -85,6 +92,11 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
             }
         }
         return connection;
+    }
+
+    private boolean isSameServer(HttpUrl other) {
+        boolean upgraded = url.port() == HttpUrl.defaultPort("http") && other.port() == HttpUrl.defaultPort("https");
+        return other.host().equals(url.host()) && (other.port() == url.port() || upgraded);
     }
 
     private static TrustManager[] trusting(Path folder) throws IOException {
