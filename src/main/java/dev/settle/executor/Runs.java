@@ -16,16 +16,22 @@ import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Kinds;
 import dev.settle.executor.model.Recipe;
 import dev.settle.executor.model.RunSpec;
+import dev.settle.executor.model.Standing;
 import dev.settle.reconcile.Requests;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** Makes TestExecutions, and reads what they will do. */
 public final class Runs {
     /** Labels the runs that one command started. */
     public static final String RUN_ID = Requests.PREFIX + "run-id";
+
+    /** How many runs the command started in this namespace. They are stored one by one, and a crash can come between. */
+    private static final String ONE_OF = Requests.PREFIX + "one-of";
 
     private Runs() {}
 
@@ -52,6 +58,10 @@ public final class Runs {
         return History.runsIn(namespace).labelled(Selector.of(Map.of(RUN_ID, runId)));
     }
 
+    public static boolean isQueued(KubeObject run) {
+        return History.executionOf(run).standing() == Standing.QUEUED;
+    }
+
     public static boolean isOver(KubeObject run) {
         return History.executionOf(run).standing().over();
     }
@@ -73,11 +83,34 @@ public final class Runs {
         }
     }
 
-    /** The runs, with each made to wait for an earlier one so that no more than this many run at once. */
+    /** The runs, with each made to wait for an earlier one so that no more than this many of a namespace run at once. */
     public static List<KubeObject> inLanes(List<KubeObject> runs, int lanes) {
-        return IntStream.range(0, runs.size())
-                .mapToObj(i -> i < lanes ? runs.get(i) : after(runs.get(i), runs.get(i - lanes)))
-                .toList();
+        Map<String, Long> totals =
+                runs.stream().collect(Collectors.groupingBy(KubeObject::namespace, Collectors.counting()));
+        Map<String, List<KubeObject>> byNamespace = new HashMap<>();
+        List<KubeObject> placed = new ArrayList<>();
+        for (KubeObject run : runs) {
+            List<KubeObject> earlier = byNamespace.computeIfAbsent(run.namespace(), namespace -> new ArrayList<>());
+            placed.add((earlier.size() < lanes ? run : after(run, earlier.get(earlier.size() - lanes)))
+                    .withAnnotations(Map.of(ONE_OF, String.valueOf(totals.get(run.namespace())))));
+            earlier.add(run);
+        }
+        return placed;
+    }
+
+    /**
+     * @param stored the runs of one id and namespace
+     * @throws BadInputException if they are fewer than were asked for, so that their verdict would not be the command's
+     */
+    public static void requireWhole(List<KubeObject> stored, String runId) {
+        int wanted = stored.stream()
+                .mapToInt(run -> NumberUtils.toInt(run.annotation(ONE_OF).orElse("")))
+                .max()
+                .orElse(0);
+        if (stored.size() < wanted) {
+            throw new BadInputException("only " + stored.size() + " of the " + wanted + " runs with the id " + runId
+                    + " are stored; repeat the whole command with --run-id " + runId + " to add the rest");
+        }
     }
 
     private static KubeObject after(KubeObject run, KubeObject earlier) {

@@ -20,9 +20,11 @@ import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,9 +90,9 @@ final class Starting {
                             "Starting", "starting on executor/" + launch.terms().executor())
                     .recording(status);
         }
-        String after = Text.first(spec.after());
-        if (!after.isEmpty() && !hasEnded(after)) {
-            return Step.working("Queued", "waiting for testexecution/" + after + " to end");
+        Optional<String> ahead = ahead();
+        if (ahead.isPresent()) {
+            return Step.working("Queued", "waiting for testexecution/" + ahead.get() + " to end");
         }
         List<KubeObject> objects = Stream.concat(
                         launch.inputs().stream().filter(this::isMissing), Stream.of(launch.job()))
@@ -114,12 +116,21 @@ final class Starting {
                 .recording(status);
     }
 
-    private boolean hasEnded(String other) {
-        return view.get(History.runsIn(run.namespace()), other)
-                .map(found -> History.executionOf(found).standing().over()
-                        || found.is("Failed")
-                        || found.uid().equals(run.uid()))
-                .orElseGet(this::patienceIsOver);
+    /** The run that this one waits for. One that ended without a Job passes on what it was waiting for. */
+    private Optional<String> ahead() {
+        Set<String> seen = new HashSet<>(Set.of(run.name()));
+        for (String name = Text.first(spec.after()); !name.isEmpty() && seen.add(name); ) {
+            Optional<KubeObject> other = view.get(History.runsIn(run.namespace()), name);
+            if (other.isEmpty()) {
+                return patienceIsOver() ? Optional.empty() : Optional.of(name);
+            } else if (!Runs.isOver(other.get()) && !other.get().is("Failed")) {
+                return Optional.of(name);
+            }
+            name = TestExecutionReconciler.jobOf(other.get(), view).isEmpty()
+                    ? other.get().text("/spec/after")
+                    : "";
+        }
+        return Optional.empty();
     }
 
     /** Read directly, because a watch would take the right to list every Secret, and download every test's content. */

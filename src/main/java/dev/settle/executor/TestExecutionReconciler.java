@@ -71,7 +71,7 @@ public final class TestExecutionReconciler implements Reconciler {
     @Override
     public boolean needsAgent(KubeObject run, View view) {
         try {
-            return isQueued(run)
+            return Runs.isQueued(run)
                     && Runs.recipe(run, new ViewCatalog(view, run.namespace()))
                             .content()
                             .remote();
@@ -82,10 +82,6 @@ public final class TestExecutionReconciler implements Reconciler {
 
     @Override
     public List<String> preview(KubeObject run, View view) {
-        return isQueued(run) ? new Starting(run, view).preview() : Reconciler.super.preview(run, view);
-    }
-
-    private static boolean isQueued(KubeObject run) {
-        return History.executionOf(run).standing() == Standing.QUEUED;
+        return Runs.isQueued(run) ? new Starting(run, view).preview() : Reconciler.super.preview(run, view);
     }
 }

@@ -205,6 +205,31 @@ class TestExecutionReconcilerTest {
     }
 
     @Test
+    void aWaitingRunThatIsCancelledDoesNotLetTheNextOneJumpTheLane() {
+        Stage stage = new Stage(CONTAINER, "{}");
+        stage.run = stage.run.with("spec", Samples.yaml("{test: {name: smoke}, after: second}"));
+        stage.view.with(
+                finished("second", "b", 1, "aborted", START)
+                        .with("spec", Samples.yaml("{test: {name: b}, after: first}")),
+                Samples.run("first", "{}"));
+        stage.pass();
+
+        assertThat(stage.pass().outcome().message()).isEqualTo("waiting for testexecution/first to end");
+        stage.view.with(finished("first", "a", 1, "passed", START));
+        assertThat(described(stage.pass())).containsExactly("create job/" + stage.id);
+    }
+
+    @Test
+    void eachNamespaceHasItsOwnLanes() {
+        List<KubeObject> runs = List.of(
+                Samples.run("a", "{}"),
+                Samples.run("b", "{}").withMetadata("namespace", "other"),
+                Samples.run("c", "{}"));
+
+        assertThat(Runs.inLanes(runs, 1)).map(run -> run.text("/spec/after")).containsExactly("", "", "a");
+    }
+
+    @Test
     void takesItsNumberAndThePreviousVerdictFromEarlierRuns() {
         Stage stage = new Stage(CONTAINER, "{}");
         stage.view.with(

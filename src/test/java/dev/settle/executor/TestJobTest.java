@@ -120,7 +120,7 @@ class TestJobTest {
             assertThat(variable(launch, name).at("/valueFrom/secretKeyRef/name").asText())
                     .isEqualTo(launch.inputs().get(0).name());
         }
-        assertThat(launch.terms().secrets()).containsExactly(new SecretUse(RUN.secretName(), "TOKEN"));
+        assertThat(launch.terms().secrets()).containsExactly(new SecretUse(RUN.secretName(), "TOKEN", false));
     }
 
     @Test
@@ -148,7 +148,8 @@ class TestJobTest {
         assertThat(container(launch).path("volumeMounts").findValuesAsText("name"))
                 .hasSize(3)
                 .doesNotHaveDuplicates();
-        assertThat(launch.terms().secrets()).containsExactly(new SecretUse("keys", "KEY"), new SecretUse("both", null));
+        assertThat(launch.terms().secrets())
+                .containsExactly(new SecretUse("keys", "KEY", false), new SecretUse("both", null, false));
     }
 
     @Test

@@ -16,6 +16,7 @@ import dev.settle.executor.Shelf;
 import dev.settle.executor.model.Kinds;
 import dev.settle.reconcile.Requests;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,8 +52,10 @@ final class CancelCommand extends ClusterCommand {
         if ((names.isEmpty() ? 0 : 1) + (runId == null ? 0 : 1) + (all ? 1 : 0) != 1) {
             throw new BadInputException("give one of names, --run-id and --all");
         }
+        // Those that wait come first, so that none starts because the one before it was cancelled.
         List<KubeObject> unfinished = chosen(session).stream()
                 .filter(run -> !run.is("Complete") && !run.is("Failed"))
+                .sorted(Comparator.comparing(run -> !Runs.isQueued(run)))
                 .toList();
         if (unfinished.isEmpty()) {
             terminal().say("Nothing is running.");

@@ -50,7 +50,7 @@ final class RunCommand extends ClusterCommand {
             names = "--parallel",
             order = 200,
             paramLabel = "N",
-            description = "Run at most this many tests at once (default: all).")
+            description = "Run at most this many tests of a namespace at once (default: all).")
     private int parallel = Integer.MAX_VALUE;
 
     @Option(
@@ -90,6 +90,7 @@ final class RunCommand extends ClusterCommand {
         if (runs.isEmpty()) {
             throw new BadInputException("no run in namespace " + session.namespace() + " has the id " + id);
         }
+        Runs.requireWhole(runs, id);
         return follow(session, runs, id, () -> run.resume(runs));
     }
 

@@ -41,7 +41,10 @@ public record RunStatus(
 
     public record SecretUse(
             @Doc("The Secret's name.") String name,
-            @Doc("One key; all if absent.") @Nullable String key) {}
+            @Doc("One key; all if absent.") @Nullable String key,
+
+            @Doc("The pod starts without it.") @JsonInclude(Include.NON_DEFAULT)
+            boolean optional) {}
 
     public Execution execution() {
         return new Execution(latestExecution == null ? Json.object() : latestExecution);

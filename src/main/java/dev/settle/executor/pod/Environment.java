@@ -143,17 +143,16 @@ final class Environment {
 
     /** The Secrets that a finished container reads, through its variables or as the Test's own mounts. */
     List<SecretUse> secretsOf(JsonNode container) {
-        Stream<SecretUse> keys = container.path("env").findValues("secretKeyRef").stream()
-                .map(key ->
-                        new SecretUse(key.path("name").asText(), key.path("key").asText()));
-        Stream<String> wholes = Stream.concat(
-                container.path("envFrom").findValues("secretRef").stream()
-                        .map(ref -> ref.path("name").asText()),
-                recipe.request().envSecrets().stream()
-                        .filter(Request.Attachment::mount)
-                        .map(Request.Attachment::objectName));
-        return Stream.concat(keys, wholes.map(name -> new SecretUse(name, null)))
-                .distinct()
-                .toList();
+        Stream<SecretUse> read = Stream.concat(
+                        container.path("env").findValues("secretKeyRef").stream(),
+                        container.path("envFrom").findValues("secretRef").stream())
+                .map(ref -> new SecretUse(
+                        ref.path("name").asText(),
+                        ref.path("key").textValue(),
+                        ref.path("optional").asBoolean()));
+        Stream<SecretUse> mounted = recipe.request().envSecrets().stream()
+                .filter(Request.Attachment::mount)
+                .map(attachment -> new SecretUse(attachment.objectName(), null, false));
+        return Stream.concat(read, mounted).distinct().toList();
     }
 }

@@ -47,8 +47,13 @@ public final class Mask {
         Map<String, Optional<KubeObject>> secrets = new HashMap<>();
         for (SecretUse use : uses) {
             try {
-                secrets.computeIfAbsent(use.name(), name -> api.get(Kind.SECRET.ref(namespace, name)))
-                        .ifPresent(secret -> values.addAll(valuesOf(secret, use)));
+                Optional<KubeObject> secret =
+                        secrets.computeIfAbsent(use.name(), name -> api.get(Kind.SECRET.ref(namespace, name)));
+                secret.ifPresent(found -> values.addAll(valuesOf(found, use)));
+                // The container could not have started without it, so it was deleted since.
+                if (secret.isEmpty() && !use.optional()) {
+                    unread.add(use.name());
+                }
             } catch (ApiException e) {
                 if (!e.isForbidden()) {
                     throw e;
@@ -68,7 +73,7 @@ public final class Mask {
                 .toList();
     }
 
-    /** The Secrets that may not be read. Unless there are none, masked text is not safe to keep. */
+    /** The Secrets that are gone or may not be read. Unless there are none, masked text is not safe to keep. */
     public List<String> unread() {
         return unread;
     }

@@ -26,8 +26,8 @@ public record Transcript(String output, RunnerLine deciding, Mask mask, String t
         }
         String output = mask.unread().isEmpty()
                 ? tail.substring(Math.max(0, tail.length() - OUTPUT_CHARS)).stripTrailing()
-                : "(not kept: it may hold values of Secrets that may not be read: " + String.join(", ", mask.unread())
-                        + ")";
+                : "(not kept: it may hold values of Secrets that are gone or may not be read: "
+                        + String.join(", ", mask.unread()) + ")";
         return new Transcript(output, deciding, mask, "");
     }
 
