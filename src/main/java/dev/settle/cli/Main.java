@@ -2,11 +2,13 @@ package dev.settle.cli;
 
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.login.WarmUp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
@@ -17,9 +19,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final long STOP_PATIENCE_SECONDS = 40;
 
+    /** Words that show that no cluster will be contacted. */
+    private static final Set<String> OFFLINE =
+            Set.of("-h", "--help", "--version", "__complete", "completion", "validate", "render", "agent");
+
     private Main() {}
 
     public static void main(String[] args) {
+        if (args.length > 0 && Collections.disjoint(OFFLINE, List.of(args))) {
+            WarmUp.start();
+        }
         Terminal terminal = Terminal.ofProcess();
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {

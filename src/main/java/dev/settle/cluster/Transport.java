@@ -9,6 +9,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -34,6 +37,8 @@ final class Transport {
     private final OkHttpClient requests;
     private final OkHttpClient streams;
     private final OkHttpClient watches;
+    private final AtomicBoolean connecting = new AtomicBoolean();
+    private final CompletableFuture<Optional<IOException>> connected = new CompletableFuture<>();
     private volatile @Nullable Duration skew;
     private volatile Instant lastUnanswered = Instant.EPOCH;
 
@@ -111,7 +116,7 @@ final class Transport {
 
     InputStream open(Call call) {
         try {
-            Response response = call.execute();
+            Response response = execute(call);
             if (response.isSuccessful()) {
                 measureSkew(response);
                 return response.body().byteStream();
@@ -121,6 +126,26 @@ final class Transport {
             }
         } catch (IOException e) {
             throw unanswered(call, e);
+        }
+    }
+
+    /** The first request goes alone: requests that start together would each make a connection, and keep one. */
+    private Response execute(Call call) throws IOException {
+        if (!connecting.compareAndSet(false, true)) {
+            boolean waits = !connected.isDone();
+            Optional<IOException> failure = connected.join();
+            if (waits && failure.isPresent()) {
+                throw failure.get();
+            }
+            return call.execute();
+        }
+        try {
+            return call.execute();
+        } catch (IOException e) {
+            connected.complete(call.isCanceled() ? Optional.empty() : Optional.of(e));
+            throw e;
+        } finally {
+            connected.complete(Optional.empty());
         }
     }
 
@@ -148,10 +173,12 @@ final class Transport {
         }
         String wait = response.header("Retry-After", "");
         Duration retryAfter = wait.matches("\\d{1,4}") ? Duration.ofSeconds(Long.parseLong(wait)) : Duration.ZERO;
+        // etcd's refusal arrives as 500, but no later try can succeed.
+        boolean tooLarge = message.contains("request is too large") || message.contains("larger than max");
         boolean warmingUp =
                 response.code() == 403 && lastUnanswered.plus(WARM_UP).isAfter(Instant.now());
         return new ApiException(
-                warmingUp ? 503 : response.code(),
+                warmingUp ? 503 : tooLarge ? 413 : response.code(),
                 message.isEmpty() ? "HTTP " + response.code() : message,
                 retryAfter,
                 null);

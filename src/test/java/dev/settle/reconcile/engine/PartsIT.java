@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The engine with a feature of two small kinds: a whole that waits for its one part. */
@@ -60,6 +61,18 @@ class PartsIT {
         KubeObject invalid = KubeObject.of(Kind.CONFIG_MAP.ref(cluster.namespace(), "Not_A_Name"));
         Report report = run((part, view) -> Step.working("Creating", "").doing(Change.create(invalid)));
         assertThat(report.outcome().message()).contains("configmap/Not_A_Name was refused");
+    }
+
+    @Test
+    void anObjectThatEtcdCannotHoldIsRefusedAndNotTriedForEver() {
+        KubeObject huge = KubeObject.of(WHOLE.ref(cluster.namespace(), "huge"), "spec", Json.object())
+                .withMetadata(
+                        "finalizers",
+                        IntStream.range(0, 50_000)
+                                .mapToObj(i -> "engine.test/a-rather-long-name-" + i)
+                                .toList());
+        Report report = run((part, view) -> Step.working("Creating", "").doing(Change.create(huge)));
+        assertThat(report.outcome().message()).contains("whole/huge was refused", "large");
     }
 
     private Report run(BiFunction<KubeObject, View, Step> part) {
