@@ -1,5 +1,7 @@
 package dev.settle.queue;
 
+import java.util.stream.Stream;
+import dev.settle.queue.observe.Watched;
 import dev.settle.cluster.Durations;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
@@ -52,11 +54,21 @@ public record Collector(
         }
         return clock(job, row, survey)
                 .filter(clock -> survey.view().hasPassed(clock.since().plus(clock.ttl())))
+                .filter(clock -> seesPods(row, survey))
                 .map(clock -> new Due(
                         object,
                         stored,
                         row.title(),
                         clock.state() + " since " + clock.since() + ", kept for " + Durations.format(clock.ttl())));
+    }
+
+    /** Its pods go with it, and with them exit codes and hours that could not be stored. */
+    private static boolean seesPods(JobRow row, Survey survey) {
+        boolean sees = survey.list(Watched.PODS).covers(row.namespace());
+        if (!sees) {
+            survey.warn("no job is collected in namespace " + row.namespace() + ", whose pods may not be listed");
+        }
+        return sees;
     }
 
     private record Clock(String state, Instant since, Duration ttl) {}
@@ -77,19 +89,26 @@ public record Collector(
         } else if (job.isAborted()) {
             return abortedTtl.flatMap(ttl -> Json.time(job.object().at("/status/state/lastTransitionTime"))
                     .map(since -> new Clock("aborted", since, ttl)));
-        } else if (job.state().is(Status.PENDING)) {
+        } else if (job.state().is(Status.PENDING)
+                && job.pods().stream().noneMatch(pod -> pod.state().is(Status.RUNNING))) {
             return stuckTtl.flatMap(ttl -> job.pods().stream()
                     .filter(pod -> pod.stuck() && pod.state().is(Status.PENDING))
-                    .map(Collector::placed)
+                    .map(Collector::lastProgress)
                     .min(Comparator.naturalOrder())
                     .map(since -> new Clock("unable to start", since, ttl)));
         }
         return Optional.empty();
     }
 
-    /** The time that a pod spent waiting for a node does not count as stuck. */
-    private static Instant placed(LivePod pod) {
-        return Json.time(pod.object().at("/status/startTime")).orElse(pod.created());
+    /** The time that a pod spent waiting for a node, or running its init containers, does not count as stuck. */
+    private static Instant lastProgress(LivePod pod) {
+        Instant placed = Json.time(pod.object().at("/status/startTime")).orElse(pod.created());
+        return Json.items(pod.object().at("/status/initContainerStatuses")).stream()
+                .flatMap(init -> Stream.of("/state/terminated/finishedAt", "/lastState/terminated/finishedAt")
+                        .flatMap(field -> Json.time(init.at(field)).stream()))
+                .filter(placed::isBefore)
+                .max(Comparator.naturalOrder())
+                .orElse(placed);
     }
 
     private static Optional<Duration> ownTtl(KubeObject job, JobRow row, Survey survey) {

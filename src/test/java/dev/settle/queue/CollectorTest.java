@@ -1,5 +1,6 @@
 package dev.settle.queue;
 
+import dev.settle.cluster.Kind;
 import static dev.settle.queue.Fixtures.ended;
 import static dev.settle.queue.Fixtures.exited;
 import static dev.settle.queue.Fixtures.job;
@@ -221,5 +222,46 @@ class CollectorTest extends BenchCase {
         assertThat(deleted()).containsExactly("train");
         assertThat(bench.job("train").status()).isEqualTo(Status.TERMINATED);
         assertThat(bench.job("train").message()).contains("ImagePullBackOff");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            state: {terminated: {exitCode: 0, finishedAt: END}}                                      | ErrImagePull
+            state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {finishedAt: END}} | PodInitializing
+            """)
+    void theTimeThatInitContainersRanDoesNotCountAsStuck(String init, String main) throws IOException {
+        collect(false, NEVER, NEVER, TEN_MINUTES);
+        KubeObject pod = status(
+                pod("train-0", "n1", "").ownedBy(train),
+                "phase: Pending, startTime: '" + minute(1) + "', initContainerStatuses: [{name: fetch, "
+                        + init.replace("END", "'" + minute(120) + "'")
+                        + "}], containerStatuses: [{name: main, state: {waiting: {reason: " + main + "}}}]");
+        bench.with(train, pod).at(129).sync();
+        assertThat(deleted()).isEmpty();
+
+        bench.at(130).sync();
+        assertThat(deleted()).containsExactly("train");
+    }
+
+    @Test
+    void aJobWithARunningPodIsNotStuck() throws IOException {
+        collect(false, NEVER, NEVER, TEN_MINUTES);
+        KubeObject job = optedIn(vcjob("v", "q", 2, ""));
+        bench.with(job, pod("v-0", "n1", "").ownedBy(job), pulling(pod("v-1", "n1", "")).ownedBy(job))
+                .at(999)
+                .sync();
+
+        assertThat(bench.job("v").status()).isEqualTo(Status.PENDING);
+        assertThat(deleted()).isEmpty();
+    }
+
+    @Test
+    void aJobWhosePodsMayNotBeListedIsKept() throws IOException {
+        bench.view.hiding(Kind.POD);
+        bench.with(ended(train, "Complete", 1, 5)).at(60).run(Ledger.forSnapshot(bench.store, Bench.CLUSTER), Book.JOBS);
+
+        assertThat(deleted()).isEmpty();
+        assertThat(bench.archive.stamp(Book.JOBS).warnings())
+                .contains("no job is collected in namespace team, whose pods may not be listed");
     }
 }

@@ -140,6 +140,7 @@ public record LivePod(
                 "status.reason",
                 "status.message",
                 "status.startTime",
+                "status.initContainerStatuses.lastState.terminated.finishedAt",
                 "status.conditions.type",
                 "status.conditions.reason",
                 "status.conditions.message"));
