@@ -1,5 +1,9 @@
 package dev.settle.queue.store;
 
+import dev.settle.cluster.Names;
+import java.security.cert.X509Certificate;
+import java.util.HexFormat;
+import javax.net.ssl.X509TrustManager;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
@@ -11,11 +15,15 @@ import java.util.Optional;
  * Which cluster a row belongs to.
  *
  * @param id the UID of its kube-system namespace, which is the same from a laptop and from a pod
+ * @param server its address and a digest of its certificate authority, because many clusters share an address
  */
 public record ClusterId(String id, String server) {
+    /** More than these are the machine's public roots, which change with its updates and tell no cluster apart. */
+    private static final int MOST_AUTHORITIES = 10;
+
     /** Someone who may not read that namespace carries on with what the store knows of the server, or its address. */
     public static ClusterId ask(Api api, Store store) throws StoreException {
-        String server = api.connection().server().toString();
+        String server = serverOf(api);
         try {
             return new ClusterId(
                     api.get(Kind.NAMESPACE.ref("", "kube-system"))
@@ -32,7 +40,7 @@ public record ClusterId(String id, String server) {
 
     /** The cluster that was last synced through this server. It makes no request. */
     public static Optional<ClusterId> recall(Api api, Store store) throws StoreException {
-        String server = api.connection().server().toString();
+        String server = serverOf(api);
         List<ClusterId> known = store.read(
                 List.of(),
                 sql -> sql.query(
@@ -40,5 +48,21 @@ public record ClusterId(String id, String server) {
                         List.of(server),
                         row -> new ClusterId(row.getString(1), server)));
         return known.stream().findFirst();
+    }
+
+    static String serverOf(Api api) {
+        String address = api.connection().server().toString();
+        X509TrustManager trust = api.connection().http().x509TrustManager();
+        List<X509Certificate> authorities = trust == null ? List.of() : List.of(trust.getAcceptedIssuers());
+        if (authorities.isEmpty() || authorities.size() > MOST_AUTHORITIES) {
+            return address;
+        }
+        // A renewed certificate keeps its key.
+        List<String> keys = authorities.stream()
+                .map(authority -> HexFormat.of().formatHex(authority.getPublicKey().getEncoded()))
+                .distinct()
+                .sorted()
+                .toList();
+        return address + "#" + Names.digest(keys);
     }
 }
