@@ -1,5 +1,6 @@
 package dev.settle.queue;
 
+import dev.settle.queue.store.Book;
 import static dev.settle.queue.Fixtures.COHORT;
 import static dev.settle.queue.Fixtures.ELASTIC;
 import static dev.settle.queue.Fixtures.POD_GROUP;
@@ -298,5 +299,23 @@ class QueueSyncTest extends BenchCase {
                 .hiding(WORKLOAD);
 
         assertThat(bench.sync().queue("k").free()).hasToString("3 cpu");
+    }
+
+    @Test
+    void anUnreadableAmountInAPodGroupOrWorkloadStopsNothing() throws IOException {
+        KubeObject gang = vcjob("gang", "q", 1, "cpu: 1");
+        KubeObject held = suspended("held", "k", 1, "cpu: 2");
+        bench.with(kueue("k", "nominalQuota: 8", ""))
+                .with(eight, gang, held)
+                .with(object(POD_GROUP, "g", "spec: {queue: q, minResources: {cpu: '1e1.5'}}").ownedBy(gang))
+                .with(object(WORKLOAD, "w", "spec: {queueName: k, podSets: [{" + template("cpu: '1e1.5'") + "}]}").ownedBy(held))
+                .sync();
+
+        assertThat(bench.queue("q").waiting().get("cpu")).isEqualTo(1000);
+        assertThat(bench.queue("k").waiting().get("cpu")).isEqualTo(2000);
+        assertThat(bench.archive.stamp(Book.JOBS).warnings())
+                .containsExactly(
+                        "PodGroup team/g: \"1e1.5\" is not an amount of cpu",
+                        "Workload team/w: \"1e1.5\" is not an amount of cpu");
     }
 }

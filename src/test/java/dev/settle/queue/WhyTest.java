@@ -1,5 +1,8 @@
 package dev.settle.queue;
 
+import dev.settle.cluster.Kind;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.settle.queue.Fixtures.CLUSTER_QUEUE;
 import static dev.settle.queue.Fixtures.POD_GROUP;
 import static dev.settle.queue.Fixtures.WORKLOAD;
@@ -219,5 +222,36 @@ class WhyTest extends BenchCase {
                 .contains("job.batch/train", "job.batch.volcano.sh/train");
         assertThat(bench.report("why", "trian").exits(2).err()).contains("did you mean \"train\"?");
         assertThat(bench.report("why", "jb/train").exits(2).err()).contains("no kind of job named \"jb\"");
+    }
+
+    @Test
+    void volcanoServesByPriorityClass() throws IOException {
+        Kind classes = new Kind("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses", false);
+        bench.with(
+                queue("q", ""),
+                object(classes, "low", "value: 1"),
+                object(classes, "usual", "value: 5, globalDefault: true"),
+                object(classes, "high", "value: 9"));
+        Map.of("a", "low", "b", "''", "c", "high").forEach((name, priority) -> {
+            KubeObject job = vcjob(name, "q", 1, "cpu: 1");
+            bench.with(job, object(POD_GROUP, name, "spec: {queue: q, priorityClassName: " + priority + "}").ownedBy(job));
+        });
+
+        assertThat(why("a")).containsExactly("InLine: it is number 3 of 3 waiting in queue q; the first is Job team/c");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[]", "[many]", "['1', '2']"})
+    void aComparisonWithNoIntegerMatchesNoNode(String values) throws IOException {
+        bench.with(
+                node("n3", "cpu: 8").withLabels(Map.of("cards", "4")),
+                object(
+                        Kind.JOB,
+                        "train",
+                        "spec: {template: {spec: {containers: [{name: main}], affinity: {nodeAffinity: {"
+                                + "requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: "
+                                + "[{key: cards, operator: Gt, values: " + values + "}]}]}}}}}}"));
+
+        assertThat(why("train")).singleElement().asString().startsWith("NoMatchingNode");
     }
 }

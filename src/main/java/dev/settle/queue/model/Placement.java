@@ -24,7 +24,18 @@ public record Placement(
     public record Term(Selector labels, Selector fields) {
         boolean matches(NodeRow node) {
             boolean empty = labels.terms().isEmpty() && fields.terms().isEmpty();
-            return !empty && labels.matches(node.labels()) && fields.matches(Map.of("metadata.name", node.name()));
+            return !empty
+                    && isValid(labels)
+                    && isValid(fields)
+                    && labels.matches(node.labels())
+                    && fields.matches(Map.of("metadata.name", node.name()));
+        }
+
+        /** To the scheduler, a comparison with anything but one integer matches no node. */
+        private static boolean isValid(Selector selector) {
+            return selector.terms().stream()
+                    .filter(term -> term.operator() == Selector.Operator.Gt || term.operator() == Selector.Operator.Lt)
+                    .allMatch(term -> term.values().size() == 1 && term.values().get(0).matches("[-+]?\\d{1,18}"));
         }
     }
 

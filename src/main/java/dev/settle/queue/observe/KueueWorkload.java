@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  *
  * @param clusterQueue where it holds quota; empty until it does
  * @param usage the quota that it holds, by flavor
+ * @param problem the amount that could not be read; empty if all could
  */
 record KueueWorkload(
         KubeObject object,
@@ -22,7 +23,8 @@ record KueueWorkload(
         String clusterQueue,
         boolean finished,
         Resources demand,
-        Map<String, Resources> usage) {
+        Map<String, Resources> usage,
+        String problem) {
     static final List<String> PATHS = Stream.concat(
                     Stream.of(
                             "spec.queueName",
@@ -41,15 +43,27 @@ record KueueWorkload(
             .toList();
 
     static KueueWorkload of(KubeObject workload) {
-        return workload.derive(
-                KueueWorkload.class,
-                object -> new KueueWorkload(
-                        object,
-                        object.text("/spec/queueName"),
-                        object.text("/status/admission/clusterQueue"),
-                        object.is("Finished"),
-                        demand(object),
-                        usage(object)));
+        return workload.derive(KueueWorkload.class, KueueWorkload::read);
+    }
+
+    private static KueueWorkload read(KubeObject workload) {
+        Map<String, Resources> usage = Map.of();
+        Resources demand = Resources.NONE;
+        String problem = "";
+        try {
+            usage = usage(workload);
+            demand = demand(workload);
+        } catch (IllegalArgumentException e) {
+            problem = String.valueOf(e.getMessage());
+        }
+        return new KueueWorkload(
+                workload,
+                workload.text("/spec/queueName"),
+                workload.text("/status/admission/clusterQueue"),
+                workload.is("Finished"),
+                demand,
+                usage,
+                problem);
     }
 
     boolean holdsQuota() {

@@ -34,11 +34,16 @@ final class Memberships {
     private final Map<String, KubeObject> groupsByName = new HashMap<>();
     private final Map<String, String> clusterQueues = new HashMap<>();
     private final Map<String, String> namespaceQueues = new HashMap<>();
+    /** By the name of a PriorityClass; the default is under the empty name. */
+    private final Map<String, Long> priorities = new HashMap<>();
 
     Memberships(Survey survey) {
         this.survey = survey;
         for (KubeObject object : survey.list(Watched.WORKLOADS).objects()) {
             KueueWorkload workload = KueueWorkload.of(object);
+            if (!workload.problem().isEmpty()) {
+                warnOf(object, workload.problem());
+            }
             // The Workload of a group of pods has each of them for an owner.
             Stream.concat(
                             object.label("kueue.x-k8s.io/job-uid").stream(),
@@ -49,6 +54,14 @@ final class Memberships {
         for (KubeObject group : survey.list(Watched.POD_GROUPS).objects()) {
             groupsByName.put(key(group.namespace(), group.name()), group);
             group.owner().ifPresent(owner -> groupsByOwner.put(owner.uid(), group));
+        }
+        if (groupsByName.values().stream().anyMatch(group -> !priorityClassOf(group).isEmpty())) {
+            for (KubeObject priority : survey.list(Watched.PRIORITY_CLASSES).objects()) {
+                priorities.put(priority.name(), priority.at("/value").asLong());
+                if (priority.at("/globalDefault").asBoolean()) {
+                    priorities.put("", priority.at("/value").asLong());
+                }
+            }
         }
         survey.list(Watched.LOCAL_QUEUES)
                 .objects()
@@ -102,6 +115,24 @@ final class Memberships {
         return podGroup.at("/spec/queue").asText(DEFAULT);
     }
 
+    private static String priorityClassOf(KubeObject podGroup) {
+        return podGroup.text("/spec/priorityClassName");
+    }
+
+    /** The CRD lets in amounts that are no quantities, and one tenant's must not stop the sync for all. */
+    Resources minimumOf(KubeObject podGroup) {
+        try {
+            return Resources.parse(podGroup.at("/spec/minResources"));
+        } catch (IllegalArgumentException e) {
+            warnOf(podGroup, String.valueOf(e.getMessage()));
+            return Resources.NONE;
+        }
+    }
+
+    private void warnOf(KubeObject object, String problem) {
+        survey.warn(object.kind().name() + " " + key(object.namespace(), object.name()) + ": " + Observed.clip(problem));
+    }
+
     /** Empty if there is no such LocalQueue. */
     String clusterQueue(String namespace, String localQueue) {
         return clusterQueues.getOrDefault(key(namespace, localQueue), "");
@@ -115,6 +146,7 @@ final class Memberships {
                     : workload.clusterQueue();
             // What one pod of a group wants is not what the group's Workload does.
             Optional<Resources> demand = Optional.of(workload.demand())
+                    .filter(whole -> workload.problem().isEmpty())
                     .filter(whole -> !spec.planned().isEmpty() || pods.isEmpty());
             return Optional.of(new Membership(
                     queue,
@@ -149,13 +181,13 @@ final class Memberships {
                         "",
                         group.uid(),
                         !List.of("", "Pending").contains(group.text("/status/phase")),
-                        0,
+                        priorities.getOrDefault(priorityClassOf(group), priorities.getOrDefault("", 0L)),
                         group.condition("Unschedulable")
                                 .filter(KubeObject.Condition::holds)
                                 .map(KubeObject.Condition::message)
                                 .orElse(""),
                         Optional.empty(),
-                        Optional.of(Resources.parse(group.at("/spec/minResources")))
+                        Optional.of(minimumOf(group))
                                 .filter(least -> !least.isZero())));
     }
 

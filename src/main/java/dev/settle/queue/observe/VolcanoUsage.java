@@ -69,7 +69,7 @@ final class VolcanoUsage {
     private void add(KubeObject group, boolean hasJob) {
         Usage usage = of(Memberships.queueOf(group));
         String phase = group.text("/status/phase");
-        Resources least = Resources.parse(group.at("/spec/minResources"));
+        Resources least = memberships.minimumOf(group);
         boolean empty = !heldByGroup.containsKey(group.uid());
         if (phase.equals("Inqueue")) {
             usage.reserved = usage.reserved.plus(least.minus(heldByGroup.getOrDefault(group.uid(), Resources.NONE)));

@@ -32,7 +32,8 @@ public record Watched(String group, String kind, Fields fields) {
     static final Watched QUEUES = of(VOLCANO, "Queue", List.of("spec", "status.state", "status.allocated"));
     static final Watched ELASTIC_QUOTAS = of(VOLCANO, "ElasticResourceQuota", List.of("spec", "status"));
     static final Watched POD_GROUPS =
-            of(VOLCANO, "PodGroup", List.of("spec.queue", "spec.minResources", "status.phase", "status.conditions"));
+            of(VOLCANO, "PodGroup", List.of("spec.queue", "spec.minResources", "spec.priorityClassName", "status.phase", "status.conditions"));
+    static final Watched PRIORITY_CLASSES = of("scheduling.k8s.io", "PriorityClass", List.of("value", "globalDefault"));
     static final Watched CLUSTER_QUEUES =
             of(KUEUE, "ClusterQueue", List.of("spec", "status.conditions", "status.flavorsReservation"));
     static final Watched LOCAL_QUEUES = of(KUEUE, "LocalQueue", List.of("spec", "status.conditions"));
@@ -50,6 +51,7 @@ public record Watched(String group, String kind, Fields fields) {
                 QUEUES,
                 ELASTIC_QUOTAS,
                 POD_GROUPS,
+                PRIORITY_CLASSES,
                 CLUSTER_QUEUES,
                 LOCAL_QUEUES,
                 COHORTS,
@@ -64,7 +66,7 @@ public record Watched(String group, String kind, Fields fields) {
 
     /** As RBAC names it. */
     public String plural() {
-        return kind.toLowerCase(Locale.ROOT) + "s";
+        return kind.toLowerCase(Locale.ROOT) + (kind.endsWith("s") ? "es" : "s");
     }
 
     private static Watched of(String group, String kind, List<String> paths) {
