@@ -1,7 +1,5 @@
 package dev.settle.queue;
 
-import java.util.stream.Stream;
-import dev.settle.queue.observe.Watched;
 import dev.settle.cluster.Durations;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
@@ -10,10 +8,12 @@ import dev.settle.queue.model.Status;
 import dev.settle.queue.observe.LiveJob;
 import dev.settle.queue.observe.LivePod;
 import dev.settle.queue.observe.Survey;
+import dev.settle.queue.observe.Watched;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Which jobs are deleted from the cluster, and when. Their rows stay.

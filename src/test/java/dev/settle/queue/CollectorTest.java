@@ -1,6 +1,5 @@
 package dev.settle.queue;
 
-import dev.settle.cluster.Kind;
 import static dev.settle.queue.Fixtures.ended;
 import static dev.settle.queue.Fixtures.exited;
 import static dev.settle.queue.Fixtures.job;
@@ -15,6 +14,7 @@ import static dev.settle.queue.Fixtures.vcjob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.queue.model.Status;
 import dev.settle.queue.store.Book;
@@ -247,7 +247,10 @@ class CollectorTest extends BenchCase {
     void aJobWithARunningPodIsNotStuck() throws IOException {
         collect(false, NEVER, NEVER, TEN_MINUTES);
         KubeObject job = optedIn(vcjob("v", "q", 2, ""));
-        bench.with(job, pod("v-0", "n1", "").ownedBy(job), pulling(pod("v-1", "n1", "")).ownedBy(job))
+        bench.with(
+                        job,
+                        pod("v-0", "n1", "").ownedBy(job),
+                        pulling(pod("v-1", "n1", "")).ownedBy(job))
                 .at(999)
                 .sync();
 
@@ -258,7 +261,9 @@ class CollectorTest extends BenchCase {
     @Test
     void aJobWhosePodsMayNotBeListedIsKept() throws IOException {
         bench.view.hiding(Kind.POD);
-        bench.with(ended(train, "Complete", 1, 5)).at(60).run(Ledger.forSnapshot(bench.store, Bench.CLUSTER), Book.JOBS);
+        bench.with(ended(train, "Complete", 1, 5))
+                .at(60)
+                .run(Ledger.forSnapshot(bench.store, Bench.CLUSTER), Book.JOBS);
 
         assertThat(deleted()).isEmpty();
         assertThat(bench.archive.stamp(Book.JOBS).warnings())

@@ -1,6 +1,5 @@
 package dev.settle.queue;
 
-import dev.settle.queue.store.Book;
 import static dev.settle.queue.Fixtures.COHORT;
 import static dev.settle.queue.Fixtures.ELASTIC;
 import static dev.settle.queue.Fixtures.POD_GROUP;
@@ -26,6 +25,7 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.queue.model.QueueRow;
 import dev.settle.queue.model.QueueRow.State;
+import dev.settle.queue.store.Book;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -307,8 +307,10 @@ class QueueSyncTest extends BenchCase {
         KubeObject held = suspended("held", "k", 1, "cpu: 2");
         bench.with(kueue("k", "nominalQuota: 8", ""))
                 .with(eight, gang, held)
-                .with(object(POD_GROUP, "g", "spec: {queue: q, minResources: {cpu: '1e1.5'}}").ownedBy(gang))
-                .with(object(WORKLOAD, "w", "spec: {queueName: k, podSets: [{" + template("cpu: '1e1.5'") + "}]}").ownedBy(held))
+                .with(object(POD_GROUP, "g", "spec: {queue: q, minResources: {cpu: '1e1.5'}}")
+                        .ownedBy(gang))
+                .with(object(WORKLOAD, "w", "spec: {queueName: k, podSets: [{" + template("cpu: '1e1.5'") + "}]}")
+                        .ownedBy(held))
                 .sync();
 
         assertThat(bench.queue("q").waiting().get("cpu")).isEqualTo(1000);

@@ -1,8 +1,5 @@
 package dev.settle.queue;
 
-import dev.settle.cluster.Kind;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.settle.queue.Fixtures.CLUSTER_QUEUE;
 import static dev.settle.queue.Fixtures.POD_GROUP;
 import static dev.settle.queue.Fixtures.WORKLOAD;
@@ -22,12 +19,15 @@ import static dev.settle.queue.Fixtures.vcjob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.settle.cluster.Json;
+import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WhyTest extends BenchCase {
     @BeforeEach
@@ -234,7 +234,10 @@ class WhyTest extends BenchCase {
                 object(classes, "high", "value: 9"));
         Map.of("a", "low", "b", "''", "c", "high").forEach((name, priority) -> {
             KubeObject job = vcjob(name, "q", 1, "cpu: 1");
-            bench.with(job, object(POD_GROUP, name, "spec: {queue: q, priorityClassName: " + priority + "}").ownedBy(job));
+            bench.with(
+                    job,
+                    object(POD_GROUP, name, "spec: {queue: q, priorityClassName: " + priority + "}")
+                            .ownedBy(job));
         });
 
         assertThat(why("a")).containsExactly("InLine: it is number 3 of 3 waiting in queue q; the first is Job team/c");

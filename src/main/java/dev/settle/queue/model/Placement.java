@@ -35,7 +35,8 @@ public record Placement(
         private static boolean isValid(Selector selector) {
             return selector.terms().stream()
                     .filter(term -> term.operator() == Selector.Operator.Gt || term.operator() == Selector.Operator.Lt)
-                    .allMatch(term -> term.values().size() == 1 && term.values().get(0).matches("[-+]?\\d{1,18}"));
+                    .allMatch(term ->
+                            term.values().size() == 1 && term.values().get(0).matches("[-+]?\\d{1,18}"));
         }
     }
 

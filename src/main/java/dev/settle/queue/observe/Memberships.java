@@ -55,7 +55,8 @@ final class Memberships {
             groupsByName.put(key(group.namespace(), group.name()), group);
             group.owner().ifPresent(owner -> groupsByOwner.put(owner.uid(), group));
         }
-        if (groupsByName.values().stream().anyMatch(group -> !priorityClassOf(group).isEmpty())) {
+        if (groupsByName.values().stream()
+                .anyMatch(group -> !priorityClassOf(group).isEmpty())) {
             for (KubeObject priority : survey.list(Watched.PRIORITY_CLASSES).objects()) {
                 priorities.put(priority.name(), priority.at("/value").asLong());
                 if (priority.at("/globalDefault").asBoolean()) {
@@ -130,7 +131,8 @@ final class Memberships {
     }
 
     private void warnOf(KubeObject object, String problem) {
-        survey.warn(object.kind().name() + " " + key(object.namespace(), object.name()) + ": " + Observed.clip(problem));
+        survey.warn(
+                object.kind().name() + " " + key(object.namespace(), object.name()) + ": " + Observed.clip(problem));
     }
 
     /** Empty if there is no such LocalQueue. */
@@ -187,8 +189,7 @@ final class Memberships {
                                 .map(KubeObject.Condition::message)
                                 .orElse(""),
                         Optional.empty(),
-                        Optional.of(minimumOf(group))
-                                .filter(least -> !least.isZero())));
+                        Optional.of(minimumOf(group)).filter(least -> !least.isZero())));
     }
 
     private static Optional<String> named(JsonNode objectOrTemplate) {

@@ -31,8 +31,10 @@ public record Watched(String group, String kind, Fields fields) {
     static final Watched NAMESPACES = of("", "Namespace", List.of());
     static final Watched QUEUES = of(VOLCANO, "Queue", List.of("spec", "status.state", "status.allocated"));
     static final Watched ELASTIC_QUOTAS = of(VOLCANO, "ElasticResourceQuota", List.of("spec", "status"));
-    static final Watched POD_GROUPS =
-            of(VOLCANO, "PodGroup", List.of("spec.queue", "spec.minResources", "spec.priorityClassName", "status.phase", "status.conditions"));
+    static final Watched POD_GROUPS = of(
+            VOLCANO,
+            "PodGroup",
+            List.of("spec.queue", "spec.minResources", "spec.priorityClassName", "status.phase", "status.conditions"));
     static final Watched PRIORITY_CLASSES = of("scheduling.k8s.io", "PriorityClass", List.of("value", "globalDefault"));
     static final Watched CLUSTER_QUEUES =
             of(KUEUE, "ClusterQueue", List.of("spec", "status.conditions", "status.flavorsReservation"));

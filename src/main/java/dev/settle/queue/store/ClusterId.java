@@ -1,15 +1,15 @@
 package dev.settle.queue.store;
 
-import dev.settle.cluster.Names;
-import java.security.cert.X509Certificate;
-import java.util.HexFormat;
-import javax.net.ssl.X509TrustManager;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Names;
+import java.security.cert.X509Certificate;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.X509TrustManager;
 
 /**
  * Which cluster a row belongs to.
@@ -59,7 +59,8 @@ public record ClusterId(String id, String server) {
         }
         // A renewed certificate keeps its key.
         List<String> keys = authorities.stream()
-                .map(authority -> HexFormat.of().formatHex(authority.getPublicKey().getEncoded()))
+                .map(authority ->
+                        HexFormat.of().formatHex(authority.getPublicKey().getEncoded()))
                 .distinct()
                 .sorted()
                 .toList();
