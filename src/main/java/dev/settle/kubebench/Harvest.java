@@ -15,6 +15,8 @@ import dev.settle.kubebench.model.Findings;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.Measure;
 import dev.settle.kubebench.model.Metric;
+import dev.settle.kubebench.model.ResultLog;
+import dev.settle.kubebench.model.Task;
 import dev.settle.kubebench.model.TaskStatus;
 import dev.settle.kubebench.model.Verdict;
 import dev.settle.kubebench.plan.Experiment;
@@ -119,34 +121,29 @@ record Harvest(Experiment experiment, View view) {
         KubeObject pod = seen.get();
         List<Metric> rules = experiment.spec().metricsOf(stage.name());
         if (stage.role() == Role.COLLECT) {
-            String result = Kubebench.isSimulated(pod) ? "" : view.ask(Measure.log(pod, Kubebench.MAIN));
+            String result =
+                    Kubebench.isSimulated(pod) ? "" : ResultLog.read(Measure.log(pod, Kubebench.MAIN), pod, view);
             return task.finding(result.isBlank() ? Findings.NONE : Measure.ofResult(result), List.of(), List.of());
         }
-        List<CopyResult> copies = stage.role() == Role.RESOURCE ? CopyResult.in(view.ask(agentLog(pod))) : List.of();
+        List<CopyResult> copies =
+                stage.role() == Role.RESOURCE ? CopyResult.in(ResultLog.read(agentLog(pod), pod, view)) : List.of();
         Findings findings = stage.role() == Role.RESOURCE
                 ? ofCopies(stage, copies, rules)
                 : Measure.of(pod, main(pod).stream().toList(), rules, view);
         return task.finding(findings, hardware(findings.nodes()), copies);
     }
 
-    /** A copy that was cut short would distort the figure of those that finished. */
     private Findings ofCopies(Stage stage, List<CopyResult> copies, List<Metric> rules) {
-        boolean watched = experiment.spec().tasks().stream()
-                .anyMatch(task -> task.name().equals(stage.name())
-                        && task.creates()
-                                .map(resource -> resource.settings().autoWatch())
-                                .isPresent());
-        if (copies.isEmpty() && watched) {
+        Optional<Task.Options> watched = experiment.spec().tasks().stream()
+                .filter(task -> task.name().equals(stage.name()))
+                .flatMap(task -> task.creates().map(Task.Resource::settings).stream())
+                .filter(options -> options.autoWatch() != null)
+                .findFirst();
+        if (copies.isEmpty() && watched.isPresent()) {
             return Findings.NONE.noting(
                     "no workload of task " + stage.name() + " had ended, or its agent's log may not be read");
         }
-        List<CopyResult> finished = copies.stream()
-                .filter(copy -> copy.verdict() == Verdict.Succeeded)
-                .toList();
-        return Findings.combine(
-                (finished.isEmpty() ? copies : finished)
-                        .stream().map(CopyResult::findings).toList(),
-                rules);
+        return CopyResult.combine(copies, watched.map(Task.Options::copies).orElse(1), rules);
     }
 
     private List<String> hardware(List<String> nodes) {

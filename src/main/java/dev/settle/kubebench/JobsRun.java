@@ -1,5 +1,6 @@
 package dev.settle.kubebench;
 
+import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.job.JobState;
@@ -82,24 +83,17 @@ final class JobsRun {
         List<Stage> closing = stages.stream().filter(this::isDue).toList();
         closing.forEach(this::observe);
         open(closing).filter(this::isReady).forEach(this::start);
-        // Whatever has its verdict and could still run, or start later, is stopped.
+        // Whatever has a stored verdict and could still run, or start later, is stopped.
         Set<String> wanted = new HashSet<>();
-        for (Stage stage : stages) {
-            Verdict verdict = ledger.task(stage.name()).verdict();
-            if (verdict == Verdict.Succeeded
-                    || !verdict.isOver()
-                    || (stage.role().closes() && !isStored(stage))) {
-                wanted.add(StageJobs.ref(experiment, stage.name()).name());
-            }
-        }
-        jobs.values().stream()
-                .filter(job -> !wanted.contains(job.name()) && !job.terminating() && isLive(job))
-                .forEach(job -> changes.add(Change.delete(job)));
-        boolean waits = open(closing).findAny().isPresent()
-                || !changes.isEmpty()
-                || closing.stream()
-                        .anyMatch(stage ->
-                                !isStored(stage) && ledger.task(stage.name()).verdict() != Verdict.Succeeded);
+        stages.stream()
+                .filter(stage -> !isStored(stage))
+                .forEach(stage ->
+                        wanted.add(StageJobs.ref(experiment, stage.name()).name()));
+        List<KubeObject> live = jobs.values().stream()
+                .filter(job -> !job.terminating() && isLive(job))
+                .toList();
+        live.stream().filter(job -> !wanted.contains(job.name())).forEach(job -> changes.add(Change.delete(job)));
+        boolean waits = open(closing).findAny().isPresent() || !live.isEmpty();
         return waits ? working() : notices.synced().on(ledger.finish(experiment, stages));
     }
 
@@ -112,7 +106,15 @@ final class JobsRun {
     private boolean isLive(KubeObject job) {
         return !job.is("Complete")
                 && !job.is("Failed")
-                && JobState.pod(job, view).filter(Harvest::hasEnded).isEmpty();
+                && JobState.pod(job, view)
+                        .filter(pod -> Harvest.hasEnded(pod) && !hasSidecarLeft(pod))
+                        .isEmpty();
+    }
+
+    /** An injected one would hold the resources of its pod for ever. */
+    private static boolean hasSidecarLeft(KubeObject pod) {
+        return Json.items(pod.at("/status/containerStatuses")).stream()
+                .anyMatch(container -> container.path("state").has("running"));
     }
 
     private Step working() {

@@ -79,6 +79,21 @@ class JobsRunTest {
     }
 
     @Test
+    void aSidecarThatLivesOnIsStoppedOnceTheResultsAreStored() {
+        Scene scene = started("tasks: [{name: a, container: {image: i}}]");
+        KubeObject pod = scene.exit("a", 0, "");
+        pod.json()
+                .withObject("/status")
+                .put("phase", "Running")
+                .withArrayProperty("containerStatuses")
+                .add(Benchmarks.yaml("{name: proxy, state: {running: {}}}"));
+
+        assertThat(scene.pass().changes()).isEmpty();
+        assertThat(scene.settle()).isInstanceOf(Outcome.Settled.class);
+        assertThat(scene.changes).containsExactly("create a", "delete a");
+    }
+
+    @Test
     void aDeletedJobFailsTheRunAndIsNotMadeAgain() {
         Scene scene = started(DIAMOND);
         scene.remove(scene.child("left"));

@@ -113,7 +113,15 @@ class RunIT {
                 .contains("the baseline itself");
 
         takes(1.1);
-        assertThat(bench.run(SPEC, "--baseline", baseline).exits(0).out()).contains("WithinTolerance");
+        assertThat(bench.run(SPEC, "--baseline", baseline, "--run-id", "a-gated")
+                        .exits(0)
+                        .out())
+                .contains("WithinTolerance");
+        assertThat(bench.cli()
+                        .run("kubebench", "run", "--run-id", "a-gated")
+                        .exits(2)
+                        .err())
+                .contains("started with --baseline");
         takes(1.3);
         Path junit = folder.resolve("junit.xml");
         assertThat(bench.run(SPEC, "--baseline", baseline, "--junit", junit)

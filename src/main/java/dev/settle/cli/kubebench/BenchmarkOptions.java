@@ -77,7 +77,7 @@ final class BenchmarkOptions {
             names = "--engine",
             order = 5,
             paramLabel = "ENGINE",
-            description = "argo or jobs (default: argo if the cluster has it, and always for render).")
+            description = "argo or jobs (default: argo if the cluster has it, which render assumes).")
     private @Nullable Engine engine;
 
     @Option(

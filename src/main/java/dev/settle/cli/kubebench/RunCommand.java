@@ -21,6 +21,7 @@ import dev.settle.kubebench.results.Results;
 import dev.settle.kubebench.runs.History;
 import dev.settle.kubebench.runs.Trials;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,8 +71,8 @@ final class RunCommand extends ClusterCommand {
             names = "--keep",
             order = 203,
             paramLabel = "N",
-            description = "Delete all but the newest N runs of the benchmark (default: 20).")
-    private int keep = 20;
+            description = "Delete all but the newest N runs of the benchmark (default: as last time, or 20).")
+    private @Nullable Integer keep;
 
     @Option(
             names = "--keep-running",
@@ -97,7 +98,7 @@ final class RunCommand extends ClusterCommand {
 
     @Override
     protected Exit run(Session session) throws IOException {
-        if (keep < 1) {
+        if (keep != null && keep < 1) {
             throw new BadInputException("--keep must be 1 or more");
         } else if (baselineFile == null && !gate.isEmpty()) {
             throw new BadInputException("--higher, --lower, --tolerance and the --ignore flags need --baseline");
@@ -118,7 +119,9 @@ final class RunCommand extends ClusterCommand {
         if (!jobs.stream().allMatch(Kubebench::isOver)) {
             terminal()
                     .say("To carry on: " + terminal().program() + " kubebench run -n "
-                            + jobs.get(0).namespace() + " --run-id " + plan.runId());
+                            + jobs.get(0).namespace() + " --run-id " + plan.runId()
+                            + (baselineFile == null ? "" : " --baseline " + baselineFile)
+                            + (gate.isEmpty() ? "" : ", with the same flags for the comparison"));
         }
         try {
             return report(session, result, baseline);
@@ -132,6 +135,13 @@ final class RunCommand extends ClusterCommand {
         if (stored.isEmpty()) {
             throw new BadInputException("no run in namespace " + session.namespace() + " has the id " + id);
         }
+        new History(stored).requireWhole();
+        if (baseline.isEmpty()
+                && stored.stream()
+                        .anyMatch(job -> job.annotation(Kubebench.GATED).isPresent())) {
+            throw new BadInputException(
+                    "run " + id + " was started with --baseline; give it again, or the gate would be skipped");
+        }
         baseline.ifPresent(found -> found.checkBefore(stored));
         return run.resume(stored);
     }
@@ -140,7 +150,13 @@ final class RunCommand extends ClusterCommand {
         BenchmarkOptions.Given given = benchmarks.read(session, session::namespace);
         List<KubeObject> trials = plan.of(given.benchmarks());
         baseline.ifPresent(found -> found.checkBefore(trials));
-        ManifestSet manifests = session.made(given.withOthers(trials));
+        Map<String, String> remembered = new HashMap<>();
+        int kept = Objects.requireNonNullElseGet(
+                keep, () -> History.around(session.api(), trials).keep());
+        remembered.put(Kubebench.KEEP, String.valueOf(kept));
+        baseline.ifPresent(any -> remembered.put(Kubebench.GATED, "true"));
+        ManifestSet manifests = session.made(given.withOthers(
+                trials.stream().map(trial -> trial.withAnnotations(remembered)).toList()));
         if (runId != null) {
             // Several benchmarks may share an id, as the steps of one pipeline do.
             Set<String> names = trials.stream().map(Kubebench::benchmarkOf).collect(Collectors.toSet());
@@ -185,7 +201,9 @@ final class RunCommand extends ClusterCommand {
     private void prune(Session session, List<KubeObject> jobs) {
         Set<Ref> own = jobs.stream().map(KubeObject::ref).collect(Collectors.toSet());
         try {
-            History.around(session.api(), jobs).beyond(keep).stream()
+            History.around(session.api(), jobs)
+                    .beyond(Objects.requireNonNullElseGet(keep, new History(jobs)::keep))
+                    .stream()
                     .filter(old -> !own.contains(old.ref()))
                     .forEach(old -> session.api().delete(old, false));
         } catch (ApiException e) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Makes the objects of a resource task from the documents of its manifest. */
 public final class Blueprint {
@@ -101,6 +102,13 @@ public final class Blueprint {
                 metadata.withArrayProperty("ownerReferences")
                         .add(((ObjectNode) Json.tree(request.owner())).put("uid", ownerUid));
             }
+        }
+        if (request.watch() != null) {
+            // It could be collected before its verdict and its pods have been read. Its owner removes it instead.
+            Stream.of("/spec", "/spec/runPolicy")
+                    .map(object::at)
+                    .filter(JsonNode::isObject)
+                    .forEach(spec -> ((ObjectNode) spec).remove("ttlSecondsAfterFinished"));
         }
         references.follow(object);
         Map<String, String> ofCopy = scope.labels();

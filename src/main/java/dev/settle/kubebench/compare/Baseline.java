@@ -4,7 +4,6 @@ import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchSpec;
-import dev.settle.kubebench.model.Metric;
 import dev.settle.kubebench.model.Verdict;
 import dev.settle.kubebench.results.Results;
 import dev.settle.kubebench.results.Row;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,9 +61,22 @@ public record Baseline(Results results, Gate gate) {
                 notes.add(row.title() + " was not compared, since its verdict is " + row.verdict());
             }
         }
-        usable().stream()
-                .filter(row -> !used.contains(row))
-                .forEach(row -> notes.add(row.title() + " is in the baseline, and was not run"));
+        for (Row row : usable()) {
+            List<Row> same = used.stream()
+                    .filter(other -> other.benchmark().equals(row.benchmark()))
+                    .toList();
+            if (same.isEmpty()) {
+                notes.add(row.title() + " is in the baseline, and was not run");
+            } else if (same.stream()
+                    .noneMatch(
+                            other -> gate.comparable(other.parameters()).equals(gate.comparable(row.parameters())))) {
+                // A point that was dropped from a sweep must not pass by its absence.
+                row.metrics()
+                        .forEach((metric, old) ->
+                                differences.add(Difference.of(row, metric, old, null, Optional.empty())));
+            }
+        }
+        differences.addAll(namedAndNowhere(current));
         if (!differences.isEmpty()
                 && differences.stream()
                         .allMatch(difference -> difference.judgement() == Difference.Judgement.NotJudged)) {
@@ -82,20 +95,27 @@ public record Baseline(Results results, Gate gate) {
     private List<Difference> differences(Row before, Row now) {
         Set<String> metrics = new LinkedHashSet<>(before.metrics().keySet());
         metrics.addAll(now.metrics().keySet());
-        // One that a flag names and that neither side has is missing too, and is not passed over as a typing error.
-        gate.rules().stream()
-                .filter(rule -> metrics.stream().noneMatch(rule::covers))
-                .map(Metric::name)
-                .toList()
-                .forEach(metrics::add);
+        metrics.addAll(now.missing());
         return metrics.stream()
                 .map(metric -> {
                     Series old = before.metrics().get(metric);
                     Series fresh = now.metrics().get(metric);
                     List<Series> stated = Stream.concat(Stream.ofNullable(fresh), Stream.ofNullable(old))
                             .toList();
-                    return Difference.of(now, metric, old, fresh, gate.ruleFor(metric, stated));
+                    return Difference.of(now, metric, old, fresh, gate.ruleFor(now, metric, stated));
                 })
+                .toList();
+    }
+
+    /** A metric that a flag names and no row has is missing too, so that a typing error cannot open the gate. */
+    private List<Difference> namedAndNowhere(Results current) {
+        List<Row> rows =
+                Stream.concat(current.rows().stream(), results.rows().stream()).toList();
+        return gate.rules().stream()
+                .filter(rule -> rows.stream()
+                        .noneMatch(
+                                row -> row.metrics().keySet().stream().anyMatch(metric -> row.isUnder(rule, metric))))
+                .map(rule -> Difference.of(rows.get(0), rule.name(), null, null, Optional.empty()))
                 .toList();
     }
 

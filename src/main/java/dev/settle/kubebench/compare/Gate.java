@@ -3,6 +3,7 @@ package dev.settle.kubebench.compare;
 import dev.settle.kubebench.model.Metric;
 import dev.settle.kubebench.model.Metric.Better;
 import dev.settle.kubebench.model.Numbers;
+import dev.settle.kubebench.results.Row;
 import dev.settle.kubebench.results.Series;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +34,9 @@ public record Gate(List<Metric> rules, double tolerance, List<String> ignoredPar
     }
 
     /** @param stated what the results say about the metric, the newer first */
-    Optional<Rule> ruleFor(String metric, List<Series> stated) {
-        List<Metric> asked = rules.stream().filter(rule -> rule.covers(metric)).toList();
+    Optional<Rule> ruleFor(Row row, String metric, List<Series> stated) {
+        List<Metric> asked =
+                rules.stream().filter(rule -> row.isUnder(rule, metric)).toList();
         Optional<Better> better =
                 first(asked.stream().map(Metric::better), stated.stream().map(Series::better));
         Optional<String> own =

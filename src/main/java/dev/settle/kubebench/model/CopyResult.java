@@ -30,6 +30,32 @@ public record CopyResult(String object, int copy, Verdict verdict, String messag
                 .toList();
     }
 
+    /**
+     * The findings of a task. A copy that was cut short counts only if none finished. A figure that lacks some of the
+     * expected copies says so, and a sum, which would be plainly wrong, is left out.
+     */
+    public static Findings combine(List<CopyResult> all, int expected, List<Metric> rules) {
+        List<CopyResult> finished =
+                all.stream().filter(copy -> copy.verdict() == Verdict.Succeeded).toList();
+        List<CopyResult> counted = finished.isEmpty() ? all : finished;
+        Findings found =
+                Findings.combine(counted.stream().map(CopyResult::findings).toList(), rules);
+        for (String metric : List.copyOf(found.metrics().keySet())) {
+            long reporting = counted.stream()
+                    .filter(copy -> copy.findings().metrics().containsKey(metric))
+                    .map(CopyResult::copy)
+                    .distinct()
+                    .count();
+            if (reporting < expected) {
+                boolean summed = Findings.combining(metric, rules) == Metric.Combine.SUM;
+                found = (summed ? found.without(metric) : found)
+                        .noting("only " + reporting + " of " + expected + " copies gave " + metric
+                                + (summed ? ", so it has no sum" : ""));
+            }
+        }
+        return found;
+    }
+
     private static Optional<CopyResult> parse(String json) {
         try {
             JsonNode tree = Json.parse(json);

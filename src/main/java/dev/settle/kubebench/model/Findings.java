@@ -49,7 +49,7 @@ public record Findings(
                 parts.stream().anyMatch(Findings::simulated));
     }
 
-    private static Metric.Combine combining(String name, List<Metric> rules) {
+    static Metric.Combine combining(String name, List<Metric> rules) {
         return rules.stream()
                 .filter(rule -> rule.name().equals(name))
                 .flatMap(rule -> Stream.ofNullable(rule.combine()))
@@ -64,6 +64,12 @@ public record Findings(
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    Findings without(String metric) {
+        Map<String, Double> rest = new TreeMap<>(metrics);
+        rest.remove(metric);
+        return new Findings(rest, info, nodes, images, notes, simulated);
     }
 
     public Findings noting(String note) {

@@ -23,6 +23,13 @@ public final class Kubebench {
     /** Which document of the manifest an object or pod comes from, from 1. */
     public static final String DOCUMENT = "kubebench.settle.dev/document";
 
+    /** An annotation of a trial: how many the run has of its benchmark. */
+    public static final String TRIALS = "kubebench.settle.dev/trials";
+    /** An annotation of a trial: how many runs of its benchmark are kept. */
+    public static final String KEEP = "kubebench.settle.dev/keep";
+    /** An annotation of a trial whose run is to be held against a baseline. */
+    public static final String GATED = "kubebench.settle.dev/gated";
+
     /** The container of every stage. Argo allows no other name. */
     public static final String MAIN = "main";
 

@@ -41,7 +41,7 @@ public final class Measure {
             measure.readTermination(container.at("/state/terminated"));
             if (rules.stream().anyMatch(rule -> rule.pattern() != null)
                     && !container.at("/state").has("waiting")) {
-                measure.search(view.ask(log(pod, container.path("name").asText())), rules);
+                measure.search(ResultLog.read(log(pod, container.path("name").asText()), pod, view), rules);
             }
         }
         String node = pod.text("/spec/nodeName");

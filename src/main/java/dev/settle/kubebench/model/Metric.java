@@ -2,6 +2,7 @@ package dev.settle.kubebench.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.settle.cluster.Doc;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -28,10 +29,11 @@ public record Metric(
         @Doc("How the values of a task's copies and pods become one. The default is median.") @Nullable
         Combine combine) {
 
-    /** Whether this is about a reported metric, whose name may have its task in front. */
-    public boolean covers(String reported) {
+    /** Whether this is about a reported metric, whose name may have one of these tasks in front. */
+    public boolean covers(String reported, Collection<String> tasks) {
         return reported.equals(name)
-                || (task == null ? reported.endsWith("/" + name) : reported.equals(task + "/" + name));
+                || tasks.stream()
+                        .anyMatch(one -> (task == null || one.equals(task)) && reported.equals(one + "/" + name));
     }
 
     /** The direction of improvement. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
@@ -31,6 +32,9 @@ public final class Tags {
             "\\{\\{\\s*+((?:=|(?:workflow|inputs|outputs|tasks|steps|pod|node|item|lastRetry)\\.)[^{}]*+|item|retries)\\s*+}}");
     /** Text that YAML reads as one plain scalar wherever it stands. */
     private static final Pattern PLAIN = Pattern.compile("-?\\w[\\w./+-]*");
+
+    /** Variables can multiply a small spec into gigabytes. */
+    private static final int MOST_CHARS = 1 << 20;
 
     private Tags() {}
 
@@ -58,7 +62,7 @@ public final class Tags {
 
     /** A copy with the variables in every string replaced. */
     public static JsonNode fill(JsonNode tree, Map<String, String> values) {
-        return mapText(tree, text -> fill(text, values));
+        return mapBounded(tree, text -> fill(text, values));
     }
 
     /**
@@ -82,13 +86,28 @@ public final class Tags {
         UnaryOperator<String> restore =
                 part -> replace(standIn, part, found -> held.get(Integer.parseInt(found.group(1))));
         return Manifests.parse(text, origin).stream()
-                .map(document ->
-                        held.isEmpty() ? document : Document.of(mapText(document.json(), restore), document.location()))
+                .map(document -> held.isEmpty()
+                        ? document
+                        : Document.of(mapBounded(document.json(), restore), document.location()))
                 .toList();
     }
 
     private static String replace(Pattern pattern, String text, Function<MatchResult, String> replacement) {
-        return pattern.matcher(text).replaceAll(match -> Matcher.quoteReplacement(replacement.apply(match)));
+        AtomicInteger size = new AtomicInteger();
+        return pattern.matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(counted(replacement.apply(match), size)));
+    }
+
+    private static String counted(String text, AtomicInteger size) {
+        if (size.addAndGet(text.length()) > MOST_CHARS) {
+            throw new BadInputException("is over 1 MiB once its variables are filled in");
+        }
+        return text;
+    }
+
+    private static JsonNode mapBounded(JsonNode tree, UnaryOperator<String> change) {
+        AtomicInteger size = new AtomicInteger();
+        return mapText(tree, text -> counted(change.apply(text), size));
     }
 
     private static JsonNode mapText(JsonNode tree, UnaryOperator<String> change) {

@@ -39,6 +39,13 @@ final class TaskChecks {
     }
 
     void check(Task task, String path) {
+        try {
+            Tags.fill(Json.tree(task.in()), experiment.globals());
+            Tags.fill(Json.tree(List.of(task, experiment.volumes())), experiment.variables(task.in(), Map.of()));
+        } catch (BadInputException e) {
+            problems.add(path, String.valueOf(e.getMessage()));
+            return;
+        }
         problems.parsing(task.timeout(), path + ".timeout", Task::limit);
         JsonNode container = task.container();
         if (container != null) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verdict the worst of its trials
  * @param metrics from the trials that succeeded; if none did, whatever the others measured before they ended
+ * @param missing the metrics that the spec wants judged, and that have no value
  * @param hardware the kinds of node that the numbers come from; empty if nodes could not be read
  * @param notes why a number is missing, or should be read with care
  */
@@ -38,6 +39,7 @@ public record Row(
         boolean simulated,
         @Nullable Instant startedAt,
         Map<String, Series> metrics,
+        List<String> missing,
         Map<String, String> info,
         List<String> images,
         List<String> nodes,
@@ -73,6 +75,11 @@ public record Row(
                     .filter(rule -> !all.metrics().containsKey(rule.name()))
                     .forEach(rule -> notes.add("no value was found for " + rule.name()));
         }
+        metrics.forEach((name, series) -> {
+            if (series.samples().size() < succeeded.size()) {
+                notes.add(name + " is from only " + series.samples().size() + " of " + succeeded.size() + " repeats");
+            }
+        });
         if (succeeded.size() < trials.size() && !metrics.isEmpty()) {
             notes.add(
                     succeeded.isEmpty()
@@ -92,6 +99,12 @@ public record Row(
                 all.simulated(),
                 first.status(KubebenchStatus.class).startedAt(),
                 metrics,
+                rules.stream()
+                        .filter(rule -> rule.better() != null)
+                        .map(Metric::name)
+                        .filter(name -> !all.metrics().containsKey(name))
+                        .distinct()
+                        .toList(),
                 all.info(),
                 all.images(),
                 Findings.union(measuring(tasks), task -> task.found().nodes()),
@@ -117,8 +130,9 @@ public record Row(
         trials.forEach(trial -> trial.metrics()
                 .forEach((name, value) ->
                         samples.computeIfAbsent(name, key -> new ArrayList<>()).add(value)));
-        Function<String, Optional<Metric>> ruleOf =
-                name -> rules.stream().filter(rule -> rule.covers(name)).findFirst();
+        Function<String, Optional<Metric>> ruleOf = name -> rules.stream()
+                .filter(rule -> rule.covers(name, taskNames(trials)))
+                .findFirst();
         Map<String, Series> series = new LinkedHashMap<>();
         samples.entrySet().stream()
                 .sorted(Comparator.comparing(metric ->
@@ -126,6 +140,16 @@ public record Row(
                 .forEach(metric ->
                         series.put(metric.getKey(), Series.of(metric.getValue(), ruleOf.apply(metric.getKey()))));
         return series;
+    }
+
+    private static List<String> taskNames(List<Trial> trials) {
+        return Findings.union(
+                trials, trial -> trial.tasks().stream().map(TaskStatus::name).toList());
+    }
+
+    /** Whether a rule is about this metric of this row. */
+    public boolean isUnder(Metric rule, String metric) {
+        return rule.covers(metric, taskNames(trials));
     }
 
     /** The verdict, but a sandbox's success is not one. */

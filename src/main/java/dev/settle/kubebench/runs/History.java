@@ -13,10 +13,13 @@ import dev.settle.cluster.Source;
 import dev.settle.cluster.Spelling;
 import dev.settle.kubebench.model.Findings;
 import dev.settle.kubebench.model.Kubebench;
+import dev.settle.kubebench.model.KubebenchStatus;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -24,6 +27,8 @@ import java.util.stream.Stream;
 
 /** KubebenchJobs that are stored in a cluster, by benchmark and run. */
 public record History(List<KubeObject> jobs) {
+    private static final int USUALLY_KEPT = 20;
+
     /** @param namespace empty for all */
     public static History read(Api api, String namespace, Selector labels) {
         try {
@@ -96,14 +101,45 @@ public record History(List<KubeObject> jobs) {
                 .stream();
     }
 
-    /** The jobs of all but the newest runs of each benchmark. A run that may still be going is never among them. */
+    /** How many runs the newest one asked to keep. */
+    public int keep() {
+        return latest().jobs().stream()
+                .flatMap(job -> job.annotation(Kubebench.KEEP).stream())
+                .filter(text -> text.matches("[1-9]\\d{0,9}"))
+                .mapToInt(text -> (int) Math.min(Integer.MAX_VALUE, Long.parseLong(text)))
+                .max()
+                .orElse(USUALLY_KEPT);
+    }
+
+    /** The jobs of all but the newest runs of each benchmark. Its last success stays, and so does a run that goes on. */
     public List<KubeObject> beyond(int kept) {
-        return runsByBenchmark().stream()
-                .flatMap(runs -> runs.stream().limit(Math.max(0, runs.size() - kept)))
-                .filter(run ->
-                        run.stream().allMatch(job -> job.label(Kubebench.RUN).isPresent() && Kubebench.isOver(job)))
-                .flatMap(List::stream)
-                .toList();
+        List<KubeObject> old = new ArrayList<>();
+        for (List<List<KubeObject>> runs : runsByBenchmark()) {
+            Optional<List<KubeObject>> lastSuccess = runs.stream()
+                    .filter(run -> run.stream()
+                            .allMatch(job -> job.text("/status/phase").equals(KubebenchStatus.SUCCEEDED)))
+                    .reduce((earlier, later) -> later);
+            runs.stream()
+                    .limit(Math.max(0, runs.size() - kept))
+                    .filter(run -> !lastSuccess.equals(Optional.of(run)))
+                    .filter(run -> run.stream()
+                            .allMatch(job -> job.label(Kubebench.RUN).isPresent() && Kubebench.isOver(job)))
+                    .forEach(old::addAll);
+        }
+        return old;
+    }
+
+    /** @throws BadInputException if a command was stopped before it had stored every trial of its run */
+    public void requireWhole() {
+        for (List<KubeObject> run :
+                runsByBenchmark().stream().flatMap(List::stream).toList()) {
+            String stored = String.valueOf(run.size());
+            String wanted = run.get(0).annotation(Kubebench.TRIALS).orElse(stored);
+            if (!wanted.equals(stored)) {
+                throw new BadInputException("only " + stored + " of the run's " + wanted
+                        + " trials are stored; give the first command again, with its -f and flags and this --run-id");
+            }
+        }
     }
 
     /** @throws BadInputException unless every stored job is one of these, as it stands here */

@@ -57,6 +57,7 @@ public record Trials(String runId, Grid grid, int repeat, int parallel) {
                 earlier.add(name(benchmark, i + 1, count));
                 trials.add(benchmark
                         .with("spec", spec)
+                        .withAnnotations(Map.of(Kubebench.TRIALS, String.valueOf(count)))
                         .withMetadata("name", earlier.get(earlier.size() - 1))
                         .withLabels(
                                 Map.of(Kubebench.BENCHMARK, Names.labelValue(benchmark.name()), Kubebench.RUN, runId)));

@@ -73,6 +73,18 @@ class BlueprintTest {
     }
 
     @Test
+    void anAwaitedWorkloadCannotBeCollectedBeforeItIsRead() {
+        String manifest = Benchmarks.workload("w").replace("backoffLimit", "ttlSecondsAfterFinished");
+
+        assertThat(first("resource: {options: {autoWatch: {}}}", manifest)
+                        .at("/spec")
+                        .has("ttlSecondsAfterFinished"))
+                .isFalse();
+        assertThat(first("resource: {}", manifest).at("/spec").has("ttlSecondsAfterFinished"))
+                .isTrue();
+    }
+
+    @Test
     void aClusterScopedObjectGetsNoOwner() {
         Blueprint blueprint = blueprint("resource: {}", "{apiVersion: v1, kind: Namespace, metadata: {name: n1}}");
         KubeObject made = blueprint.object(0, 1, Kind.NAMESPACE, "n1", new References());

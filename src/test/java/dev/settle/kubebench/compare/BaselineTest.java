@@ -5,6 +5,7 @@ import static dev.settle.kubebench.Samples.row;
 import static dev.settle.kubebench.Samples.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +66,34 @@ class BaselineTest {
                         .exits(5)
                         .err())
                 .contains("mm (size=1) is missing");
+    }
+
+    @Test
+    void aPointThatWasDroppedFromTheSweepFailsTheGate() throws IOException {
+        Results sweep = results(trial("a", 1, "1", "small", "{\"m\": 1}"), trial("a", 2, "2", "small", "{\"m\": 1}"));
+
+        assertThat(compare(sweep, row("b", "1"), "--lower", "m").exits(5).err()).contains("m (size=2) is missing");
+    }
+
+    @Test
+    void aJudgedMetricThatNeitherSideHasFailsTheGate() throws IOException {
+        KubeObject now = trial("b", 1, "1", "small", "{\"m\": 1}");
+        JsonNode spec = now.at("/spec")
+                .<ObjectNode>deepCopy()
+                .set("metrics", Json.parse("[{\"name\": \"gone\", \"better\": \"lower\"}]"));
+
+        assertThat(compare(row("a", "1"), results(now.with("spec", spec)), "--lower", "m")
+                        .exits(5)
+                        .err())
+                .contains("gone (size=1) is missing");
+    }
+
+    @Test
+    void aSlashInANameIsNotTakenForATask() throws IOException {
+        Function<Integer, Results> rate =
+                value -> results(trial("a", 1, "1", "small", "{\"sec\": 1, \"images/sec\": " + value + "}"));
+
+        compare(rate.apply(1), rate.apply(9), "--lower", "sec").exits(0);
     }
 
     @Test

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.job.PodLog;
+import dev.settle.kubebench.Benchmarks;
 import dev.settle.testing.TableView;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +83,32 @@ class MeasureTest {
         assertThat(Findings.combine(copies, List.of(new Metric("m", null, null, null, null, null, combine)))
                         .metrics())
                 .containsOnly(entry("m", expected));
+    }
+
+    @Test
+    void aSumThatLacksACopyIsLeftOutAndSaid() {
+        List<CopyResult> copies =
+                List.of(new CopyResult("job/a", 1, Verdict.Succeeded, "", Measure.ofResult("{\"m\": 1, \"n\": 1}")));
+        Findings found = CopyResult.combine(
+                copies, 2, List.of(new Metric("m", null, null, null, null, null, Metric.Combine.SUM)));
+
+        assertThat(found.metrics()).containsOnlyKeys("n");
+        assertThat(found.notes())
+                .containsExactly("only 1 of 2 copies gave m, so it has no sum", "only 1 of 2 copies gave n");
+    }
+
+    @Test
+    void anEmptyLogIsAskedForAgainOnlyForAWhile() {
+        KubeObject pod = pod().with(
+                        "status",
+                        Benchmarks.yaml(
+                                "containerStatuses: [{state: {terminated: {finishedAt: '" + TableView.START + "'}}}]"));
+        PodLog log = Measure.log(pod, "main");
+        TableView view = new TableView().answering(log, "").answering(new ResultLog(log), "late");
+
+        assertThat(ResultLog.read(log, pod, view)).isEqualTo("late");
+        assertThat(ResultLog.read(log, pod, view.at(TableView.START.plusSeconds(60))))
+                .isEmpty();
     }
 
     @Test

@@ -91,6 +91,18 @@ class SpecChecksTest {
     }
 
     @Test
+    void variablesThatMultiplyAreRefused() {
+        String spec =
+                "arguments: {parameters: [{name: a, value: %s}]}\ntasks: [{name: t, inputs: {parameters: [{name: b, value: '%s'}]}, container: {image: '%s'}}]"
+                        .formatted(
+                                "x".repeat(30_000),
+                                "{{workflow.parameters.a}}".repeat(30),
+                                "{{inputs.parameters.b}}".repeat(4000));
+
+        assertThat(SpecChecks.of(job(spec)).toString()).contains("over 1 MiB once its variables are filled in");
+    }
+
+    @Test
     void tooManyTasksAreRefusedBeforeAnythingElse() {
         String tasks = IntStream.range(0, 5000)
                 .mapToObj(i -> "{name: t" + i + ", dependencies: [t" + (i + 1) + "]}")

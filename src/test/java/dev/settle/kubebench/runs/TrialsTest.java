@@ -79,6 +79,25 @@ class TrialsTest {
         assertThat(history.latest().jobs()).extracting(KubeObject::name).containsExactly("a-new");
     }
 
+    @Test
+    void failuresDoNotPushOutTheLastSuccessAndTheBoundIsRemembered() {
+        History history = new History(List.of(
+                stored("good", "good", 1, "Succeeded"),
+                stored("bad", "bad", 2, "Failed"),
+                stored("worse", "worse", 3, "Failed").withAnnotations(Map.of(Kubebench.KEEP, "1"))));
+
+        assertThat(history.beyond(history.keep())).extracting(KubeObject::name).containsExactly("bad");
+    }
+
+    @Test
+    void halfASweepIsNotCarriedOnAsIfItWereWhole() {
+        List<KubeObject> trials = new Trials("r", Grid.parse(List.of("a=1,2")), 1, 1).of(List.of(BENCHMARK));
+        new History(trials).requireWhole();
+
+        assertThatThrownBy(new History(trials.subList(0, 1))::requireWhole)
+                .hasMessageContaining("only 1 of the run's 2 trials");
+    }
+
     private static KubeObject stored(String name, String run, int minute, String phase) {
         return Benchmarks.job(name, "{}")
                 .withLabels(Map.of(Kubebench.BENCHMARK, "bench", Kubebench.RUN, run))
