@@ -8,6 +8,7 @@ import dev.settle.queue.observe.Watched;
 import dev.settle.reconcile.Transition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The starts and ends of queued jobs, for subscribers. A job has at most one of each. */
@@ -38,7 +39,8 @@ final class Announcements {
                     object,
                     row.reason().isEmpty() ? (succeeded ? "Succeeded" : "Failed") : row.reason(),
                     row.status() + " in queue " + row.queue() + (row.message().isEmpty() ? "" : ": " + row.message()),
-                    row.finishedAt()));
+                    // Of a job that vanished, the news is that it is gone.
+                    Objects.requireNonNullElse(row.deletedAt(), row.finishedAt())));
         }
         return news;
     }

@@ -12,7 +12,6 @@ import dev.settle.queue.store.Ledger;
 import dev.settle.queue.store.Stored;
 import dev.settle.queue.store.Table;
 import dev.settle.reconcile.Transition;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class JobSync extends StoredSync {
     @Override
     Extras compare(Survey survey, Stored stored, Delta delta) {
         Census census = new Census(survey);
-        Instant now = now(survey.view());
+        History history = new History(survey, census, now(survey.view()));
         Map<String, JobRow> jobs = stored.rows(Table.JOBS);
         Map<String, TaskRow> tasks = stored.rows(Table.TASKS);
         List<Transition> announcements = new ArrayList<>();
@@ -42,12 +41,12 @@ final class JobSync extends StoredSync {
             TaskRow asTask = tasks.get(uid);
             // A pod that a deleted job left behind is still that job's task.
             boolean orphan = asTask != null && !asTask.jobUid().equals(uid);
-            boolean changed = putTasks(job.pods(), Optional.of(uid), tasks, now, delta);
+            boolean changed = putTasks(job.pods(), Optional.of(uid), tasks, history, delta);
             if (orphan) {
                 continue;
             }
             Optional<JobRow> old = Optional.ofNullable(jobs.get(uid));
-            JobRow row = History.job(job, old, now);
+            JobRow row = history.job(job, old);
             changed |= delta.put(Table.JOBS, row);
             if (!job.spec().problem().isEmpty()) {
                 survey.warn(row.title() + ": " + job.spec().problem());
@@ -58,26 +57,26 @@ final class JobSync extends StoredSync {
             boolean isStored = !changed;
             collector.flatMap(rules -> rules.due(job, row, isStored, survey)).ifPresent(deletions::add);
         }
-        putTasks(census.loosePods(), Optional.empty(), tasks, now, delta);
+        putTasks(census.loosePods(), Optional.empty(), tasks, history, delta);
         for (JobRow old : jobs.values()) {
             if (census.isGone(old)) {
-                JobRow row = old.deleted(now);
+                JobRow row = history.gone(old);
                 delta.put(Table.JOBS, row);
                 announcements.addAll(announces ? Announcements.ofDeleted(old, row) : List.of());
             }
         }
-        tasks.values().stream().filter(census::isGone).forEach(task -> delta.put(Table.TASKS, task.deleted(now)));
+        tasks.values().stream().filter(census::isGone).forEach(task -> delta.put(Table.TASKS, history.gone(task)));
         return new Extras(announcements, deletions);
     }
 
     /** A task stays with the job that it was first stored under. Returns whether any row changes. */
     private static boolean putTasks(
-            List<LivePod> pods, Optional<String> job, Map<String, TaskRow> tasks, Instant now, Delta delta) {
+            List<LivePod> pods, Optional<String> job, Map<String, TaskRow> tasks, History history, Delta delta) {
         boolean changed = false;
         for (LivePod pod : pods) {
             Optional<TaskRow> old = Optional.ofNullable(tasks.get(pod.uid()));
             Optional<String> owner = old.isPresent() ? Optional.of(old.get().jobUid()) : job;
-            changed |= owner.isPresent() && delta.put(Table.TASKS, History.task(pod, owner.get(), old, now));
+            changed |= owner.isPresent() && delta.put(Table.TASKS, history.task(pod, owner.get(), old));
         }
         return changed;
     }

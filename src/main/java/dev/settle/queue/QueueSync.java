@@ -25,7 +25,7 @@ final class QueueSync extends StoredSync {
             delta.put(Table.QUEUES, queue);
         }
         unseen.values().stream()
-                .filter(queue -> survey.list(Queues.kindOf(queue.quotaType())).complete())
+                .filter(queue -> survey.confirmsLoss(Queues.kindOf(queue.quotaType()), queue.namespace()))
                 .forEach(queue -> delta.put(Table.QUEUES, queue.deleted(now(survey.view()))));
         return Extras.NONE;
     }

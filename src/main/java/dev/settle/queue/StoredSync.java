@@ -74,8 +74,8 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
     private Step reconcile(View view, Ledger.Reading reading) {
         Stored stored = reading.stored();
         Delta delta = new Delta(stored);
-        Optional<Step> failed =
-                view.result(ledger.write(reading, delta, List.of(), view.now())).flatMap(StoredSync::failure);
+        Optional<Step> failed = view.result(ledger.write(reading, delta, List.of(), List.of(), view.now()))
+                .flatMap(StoredSync::failure);
         if (failed.isPresent()) {
             return failed.get();
         }
@@ -85,11 +85,11 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
         if (ledger.isSnapshot() && (reading.written() || reading.overtaken()) && !collects()) {
             return done;
         }
-        Survey survey = new Survey(view, homeNamespace);
+        Survey survey = survey(view, stored.stamp());
         Extras extras = compare(survey, stored, delta);
         List<Change> changes = new ArrayList<>();
         if (!reading.overtaken() && (delta.size() > 0 || isStale(reading, survey))) {
-            changes.add(new Change.Run(ledger.write(reading, delta, survey.warnings(), now(view))));
+            changes.add(new Change.Run(ledger.write(reading, delta, survey.warnings(), survey.absences(), now(view))));
         }
         extras.deletions().stream()
                 .filter(Collector.Due::stored)
@@ -104,6 +104,13 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
                 : Step.working("Syncing", "storing the " + book).doing(changes).announcing(news);
     }
 
+    private Survey survey(View view, Stamp stamp) {
+        // A sync that has been watching learns of a change as it happens.
+        boolean watching =
+                !ledger.isSnapshot() && view.now().isBefore(stamp.syncedAt().plus(HEARTBEAT.multipliedBy(2)));
+        return new Survey(view, homeNamespace, watching ? now(view) : stamp.syncedAt(), stamp.absences());
+    }
+
     /** A command prints the warnings itself; a controller has only this to log. */
     private Step synced(Stored stored) {
         List<String> warnings = stored.stamp().warnings();
@@ -116,6 +123,7 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
         Stamp stamp = reading.stored().stamp();
         return !reading.written()
                 || !survey.warnings().equals(stamp.warnings())
+                || !survey.absences().equals(stamp.absences())
                 || (!ledger.isSnapshot()
                         && survey.view().hasPassed(stamp.syncedAt().plus(HEARTBEAT)));
     }
@@ -127,7 +135,7 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
             String why = failure(answer).orElseThrow().outcome().message();
             throw new UncheckedIOException(why, new IOException(why));
         }
-        Survey survey = new Survey(view, homeNamespace);
+        Survey survey = survey(view, done.value().stored().stamp());
         Delta delta = new Delta(done.value().stored());
         Extras extras = compare(survey, done.value().stored(), delta);
         return new Preview(name(), delta.size(), extras.deletions(), survey.warnings());

@@ -52,6 +52,12 @@ final class Bench implements AutoCloseable {
         view.answering(new Query.Served(kind.group(), "", kind.name()), Optional.of(kind));
     }
 
+    /** Takes the kind out of discovery, until an object of it is added. */
+    Bench unserving(Kind kind) {
+        view.answering(new Query.Served(kind.group(), "", kind.name()), Optional.empty());
+        return this;
+    }
+
     Bench with(KubeObject... objects) {
         Stream.of(objects).map(KubeObject::kind).forEach(this::serve);
         view.with(objects);

@@ -109,6 +109,7 @@ class JobSyncTest extends BenchCase {
     @Test
     void aJobThatVanishedIsTerminated() throws IOException {
         JobRow row = bench.with(train, worker)
+                .at(10)
                 .sync()
                 .without(train, worker)
                 .at(30)
@@ -116,7 +117,7 @@ class JobSyncTest extends BenchCase {
                 .job("train");
 
         assertThat(List.of(row.status(), row.message(), row.finishedAt(), row.deletedAt()))
-                .containsExactly(Status.TERMINATED, "job is deleted", minute(30), minute(30));
+                .containsExactly(Status.TERMINATED, "job is deleted", minute(10), minute(30));
         assertThat(bench.archive.tasks(List.of(row)))
                 .extracting(TaskRow::status)
                 .containsExactly(Status.TERMINATED);

@@ -59,8 +59,8 @@ public record JobRow(
         return kind + " " + namespace + "/" + name;
     }
 
-    /** This job once its object is gone. An unfinished one ends now, as far as anyone can tell. */
-    public JobRow deleted(Instant now) {
+    /** This job once its object is gone. An unfinished one ends when it was last seen: no later time is known. */
+    public JobRow deleted(Instant lastSeen, Instant now) {
         boolean ended = status.isFinal();
         String last = status == Status.PENDING && !message.isEmpty() ? "; it was pending: " + message : "";
         return new JobRow(
@@ -84,7 +84,7 @@ public record JobRow(
                 runtimeStatus,
                 createdAt,
                 activatedAt,
-                ended ? finishedAt : now,
+                ended ? finishedAt : lastSeen,
                 now);
     }
 }

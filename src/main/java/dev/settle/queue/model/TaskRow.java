@@ -28,8 +28,8 @@ public record TaskRow(
         @Nullable Instant deletedAt)
         implements Row {
 
-    /** This task once its pod is gone. */
-    public TaskRow deleted(Instant now) {
+    /** This task once its pod is gone. The end applies only if it has none yet. */
+    public TaskRow deleted(Instant end, Instant now) {
         boolean ended = status.isFinal();
         return new TaskRow(
                 uid,
@@ -46,7 +46,7 @@ public record TaskRow(
                 requests,
                 createdAt,
                 startedAt,
-                ended ? finishedAt : now,
+                ended ? finishedAt : end,
                 now);
     }
 }

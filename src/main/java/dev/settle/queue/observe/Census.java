@@ -53,12 +53,16 @@ public final class Census {
                     .orElse(loosePods)
                     .add(LivePod.of(pod));
         }
-        roots.forEach((uid, root) -> jobs.put(uid, job(root)));
+        roots.forEach((uid, root) -> jobs.put(uid, jobOf(root)));
         jobs.replaceAll((uid, job) -> inheritingQueue(job));
     }
 
     public Collection<LiveJob> jobs() {
         return jobs.values();
+    }
+
+    public Optional<LiveJob> job(String uid) {
+        return Optional.ofNullable(jobs.get(uid));
     }
 
     /** The pods that belong to no job. */
@@ -74,7 +78,7 @@ public final class Census {
     public boolean isGone(JobRow job) {
         return !objects.containsKey(job.uid())
                 && Watched.jobKind(job.group(), job.kind())
-                        .filter(kind -> survey.list(kind).covers(job.namespace()))
+                        .filter(kind -> survey.confirmsLoss(kind, job.namespace()))
                         .isPresent();
     }
 
@@ -129,7 +133,7 @@ public final class Census {
                 .map(name -> rootsByName.get(Memberships.key(pod.namespace(), name)));
     }
 
-    private LiveJob job(Root root) {
+    private LiveJob jobOf(Root root) {
         JobSpec spec = JobSpec.of(root.object(), root.type());
         return new LiveJob(root.object(), root.type(), root.pods(), memberships.of(root.object(), spec, root.pods()));
     }

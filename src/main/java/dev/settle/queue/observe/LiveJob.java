@@ -48,12 +48,9 @@ public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods
         return spec().state().is(Status.PENDING) && spec().state().reason().equals(JobRow.ABORTED);
     }
 
-    /** When a node took on its first pod. Most kinds' own start is when their controller noticed them. */
-    public Optional<Instant> started() {
-        return pods.stream()
-                .flatMap(pod -> pod.state().started().stream())
-                .min(Comparator.naturalOrder())
-                .or(() -> isAllPending() ? Optional.empty() : spec().state().started());
+    /** When a node took on its first pod. */
+    public Optional<Instant> firstPodStart() {
+        return pods.stream().flatMap(pod -> pod.state().started().stream()).min(Comparator.naturalOrder());
     }
 
     public boolean isAllPending() {

@@ -4,23 +4,35 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
+import dev.settle.queue.model.Absence;
 import dev.settle.reconcile.Query;
 import dev.settle.reconcile.View;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** What one pass lists, and what it could not. A kind that cannot be listed is never taken for an empty one. */
 public final class Survey {
     private static final int MOST_WARNINGS = 50;
+    /** Discovery can lack a kind for a moment, as when an API server has just started. */
+    private static final Duration ABSENCE_PATIENCE = Duration.ofMinutes(5);
     /** Every cluster has these, so the longest lists need not wait for discovery. */
     private static final List<Kind> BUILT_IN = List.of(Kind.POD, Kind.NODE, Kind.JOB, Kind.NAMESPACE);
 
     private final View view;
     private final String homeNamespace;
+    private final Instant lastSync;
+    private final List<Absence> earlierAbsences;
+    private final Set<Watched> unserved = new HashSet<>();
+    private final Map<String, Absence> absences = new TreeMap<>();
     private final Map<Watched, Listing> listings = new HashMap<>();
     private final Set<String> warnings = new TreeSet<>();
 
@@ -39,10 +51,16 @@ public final class Survey {
         }
     }
 
-    /** @param homeNamespace where to look for the kinds that may not be listed across the cluster; may be empty */
-    public Survey(View view, String homeNamespace) {
+    /**
+     * @param homeNamespace where to look for the kinds that may not be listed across the cluster; may be empty
+     * @param lastSync until when the stored rows are known to have held
+     * @param earlierAbsences those that the last sync found
+     */
+    public Survey(View view, String homeNamespace, Instant lastSync, List<Absence> earlierAbsences) {
         this.view = view;
         this.homeNamespace = homeNamespace;
+        this.lastSync = lastSync;
+        this.earlierAbsences = earlierAbsences;
     }
 
     public View view() {
@@ -51,6 +69,41 @@ public final class Survey {
 
     public Listing list(Watched watched) {
         return listings.computeIfAbsent(watched, this::read);
+    }
+
+    /** Whether a stored object of this kind and namespace that was not listed is gone. */
+    public boolean confirmsLoss(Watched watched, String namespace) {
+        Listing listing = list(watched);
+        if (!unserved.contains(watched)) {
+            return listing.covers(namespace);
+        }
+        Absence absence = absences.computeIfAbsent(
+                nameOf(watched),
+                kind -> earlierAbsences.stream()
+                        .filter(earlier -> earlier.kind().equals(kind))
+                        .findFirst()
+                        .orElse(new Absence(kind, lastSync, view.now().truncatedTo(ChronoUnit.SECONDS))));
+        Instant limit = absence.since().plus(ABSENCE_PATIENCE);
+        boolean gone = view.hasPassed(limit);
+        if (!gone) {
+            warn(absence.kind() + " is no longer served; what is stored of it counts as deleted if that still holds at "
+                    + limit);
+        }
+        return gone;
+    }
+
+    /** Until when the stored objects of this kind are known to have been as they are stored. */
+    public Instant lastSeen(Watched watched) {
+        Absence absence = absences.isEmpty() ? null : absences.get(nameOf(watched));
+        return absence == null ? lastSync : absence.lastSeen();
+    }
+
+    public List<Absence> absences() {
+        return List.copyOf(absences.values());
+    }
+
+    private static String nameOf(Watched watched) {
+        return watched.plural() + "." + watched.group();
     }
 
     /** @throws ApiException unless all of them can be listed */
@@ -70,6 +123,7 @@ public final class Survey {
     private Listing read(Watched watched) {
         Optional<Source> served = source(watched);
         if (served.isEmpty()) {
+            unserved.add(watched);
             return new Listing(List.of(), true, "");
         }
         Source all = served.get();

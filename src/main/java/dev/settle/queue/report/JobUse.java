@@ -36,18 +36,21 @@ public record JobUse(
     }
 
     private static JobUse of(JobRow job, List<TaskRow> tasks, Instant from, Instant now) {
-        Instant end = Objects.requireNonNullElse(job.finishedAt(), now);
+        // A bare pod is its own task. If it tells no end, the job's is only when that was noticed.
+        Instant end = tasks.stream()
+                .filter(task -> task.uid().equals(job.uid()))
+                .findFirst()
+                .map(TaskRow::finishedAt)
+                .orElse(Objects.requireNonNullElse(job.finishedAt(), now));
         Optional<Instant> start = Optional.ofNullable(job.activatedAt());
         Map<String, Double> hours = new TreeMap<>();
         for (TaskRow task : tasks) {
             if (task.startedAt() != null) {
                 Instant released = Objects.requireNonNullElse(task.finishedAt(), now);
-                // A pod's deletion may be noticed long after; the end of its job is the better guess.
-                boolean guessed = released.equals(task.deletedAt()) && end.isBefore(released);
-                add(hours, task.requests(), between(later(task.startedAt(), from), guessed ? end : released));
+                add(hours, task.requests(), between(later(task.startedAt(), from), released));
             }
         }
-        if (hours.isEmpty() && start.isPresent()) {
+        if (start.isPresent() && tasks.stream().allMatch(task -> task.startedAt() == null)) {
             add(hours, job.requests(), between(later(start.get(), from), end));
         }
         Optional<Duration> waited = start.isEmpty() && job.status() == Status.SUCCEEDED

@@ -1,6 +1,7 @@
 package dev.settle.queue.store;
 
 import dev.settle.cluster.Api;
+import dev.settle.queue.model.Absence;
 import dev.settle.queue.model.Row;
 import dev.settle.reconcile.Effect;
 import dev.settle.reconcile.Query;
@@ -83,9 +84,12 @@ public final class Ledger {
     }
 
     /** There is one write for each reading: any two that follow the same one are equal. */
-    public Effect<Boolean> write(Reading basis, Delta delta, List<String> warnings, Instant now) {
+    public Effect<Boolean> write(
+            Reading basis, Delta delta, List<String> warnings, List<Absence> absences, Instant now) {
         return new Write(
-                this, basis, new Content(delta, new Stamp(basis.stored().stamp().revision() + 1, now, warnings)));
+                this,
+                basis,
+                new Content(delta, new Stamp(basis.stored().stamp().revision() + 1, now, warnings, absences)));
     }
 
     private record Read(Ledger ledger, Book book, long turn) implements Query<Effect.Result<Reading>> {

@@ -11,7 +11,7 @@ record Schema(List<String> steps) {
     static final Schema CURRENT = new Schema(List.of("""
             CREATE TABLE settle_sync (
               cluster TEXT NOT NULL, name TEXT NOT NULL, server TEXT NOT NULL, revision BIGINT NOT NULL,
-              synced_at BIGINT NOT NULL, warnings TEXT NOT NULL,
+              synced_at BIGINT NOT NULL, warnings TEXT NOT NULL, absences TEXT NOT NULL,
               PRIMARY KEY (cluster, name));
             CREATE TABLE settle_job (
               cluster TEXT NOT NULL, uid TEXT NOT NULL, api_version TEXT NOT NULL, kind TEXT NOT NULL,

@@ -5,6 +5,7 @@ import static dev.settle.queue.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.settle.queue.model.Absence;
 import dev.settle.queue.model.Backlog;
 import dev.settle.queue.model.JobRow;
 import dev.settle.queue.model.NodeRow;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.Test;
 /** What a store must do, on either database. */
 abstract class StoreContract {
     static final ClusterId CLUSTER = new ClusterId("one", "https://127.0.0.1:1/");
+    private static final List<Absence> ABSENCES = List.of(new Absence("rayjobs.ray.io", minute(1), minute(2)));
     private static final Resources SOME = Resources.parse(yaml("cpu: 1500m, memory: 7Ei, nvidia.com/gpu: 0"));
     private static final Placement PLACEMENT = Placement.of(
             yaml(
@@ -122,7 +124,8 @@ abstract class StoreContract {
     static boolean write(Ledger ledger, Ledger.Reading basis, Consumer<Delta> changes) throws IOException {
         Delta delta = new Delta(basis.stored());
         changes.accept(delta);
-        return ledger.write(basis, delta, List.of("careful"), minute(5)).run();
+        return ledger.write(basis, delta, List.of("careful"), ABSENCES, minute(5))
+                .run();
     }
 
     static boolean write(Store store, Book book, Consumer<Delta> changes) throws IOException {
@@ -180,7 +183,7 @@ abstract class StoreContract {
         assertThat(archive.nodes()).containsExactly(node);
         assertThat(archive.pendingPods("team")).containsExactly(pod);
         assertThat(archive.queues()).containsExactly(queue);
-        assertThat(archive.stamp(Book.JOBS)).isEqualTo(new Stamp(1, minute(5), List.of("careful")));
+        assertThat(archive.stamp(Book.JOBS)).isEqualTo(new Stamp(1, minute(5), List.of("careful"), ABSENCES));
     }
 
     @Test
@@ -202,7 +205,7 @@ abstract class StoreContract {
     @Test
     void historyStaysButIsNotReadByASync() throws IOException {
         write(open(), Book.JOBS, delta -> delta.put(Table.JOBS, job("j", "")));
-        write(open(), Book.JOBS, delta -> delta.put(Table.JOBS, job("j", "").deleted(minute(9))));
+        write(open(), Book.JOBS, delta -> delta.put(Table.JOBS, job("j", "").deleted(minute(8), minute(9))));
 
         assertThat(read(Ledger.forWatches(open(), CLUSTER), Book.JOBS).stored().rows(Table.JOBS))
                 .isEmpty();
