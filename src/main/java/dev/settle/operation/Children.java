@@ -1,26 +1,19 @@
 package dev.settle.operation;
 
+import dev.settle.cluster.GitOps;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** What an operation and a group have in common as parents. */
 final class Children {
-    /** GitOps tools would take a child with one of these for their own, and prune it. */
-    private static final Pattern TRACKING = Pattern.compile(
-            "app\\.kubernetes\\.io/(instance|managed-by)|([^/]*\\.)?(argoproj\\.io|fluxcd\\.io|helm\\.sh|k14s\\.io|cattle\\.io|applyset\\.kubernetes\\.io)/.*");
-
     private Children() {}
 
     static Map<String, String> inheritedLabels(KubeObject parent) {
-        Map<String, String> labels = new TreeMap<>(parent.labels());
-        labels.keySet().removeIf(TRACKING.asMatchPredicate());
-        return labels;
+        return GitOps.withoutTracking(parent.labels());
     }
 
     /**

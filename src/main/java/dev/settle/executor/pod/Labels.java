@@ -1,9 +1,9 @@
 package dev.settle.executor.pod;
 
+import dev.settle.cluster.GitOps;
 import dev.settle.cluster.Names;
 import dev.settle.executor.model.Identity;
 import dev.settle.executor.model.Recipe;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,16 +12,6 @@ import java.util.TreeMap;
 final class Labels {
     private static final int LONGEST = 63;
 
-    /** A GitOps tool would take a Job that has one of these for its own, and prune it. */
-    private static final List<String> TRACKING = List.of(
-            "app.kubernetes.io/instance",
-            "app.kubernetes.io/managed-by",
-            "argocd.argoproj.io/",
-            "kustomize.toolkit.fluxcd.io/",
-            "helm.toolkit.fluxcd.io/",
-            "applyset.kubernetes.io/",
-            "kapp.k14s.io/");
-
     private Labels() {}
 
     static Map<String, String> of(Recipe recipe, Identity run) {
@@ -29,8 +19,7 @@ final class Labels {
         labels.put("test-name", Names.labelValue(recipe.testName()));
         labels.put("executor", Names.labelValue(recipe.executorName()));
         labels.put("test-type", ofType(recipe.testType()));
-        labels.putAll(recipe.labels());
-        labels.keySet().removeIf(key -> TRACKING.stream().anyMatch(key::startsWith));
+        labels.putAll(GitOps.withoutTracking(recipe.labels()));
         labels.put(TestJob.RUN, Names.labelValue(run.name()));
         return labels;
     }
