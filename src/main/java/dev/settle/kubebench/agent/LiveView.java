@@ -8,9 +8,9 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
+import dev.settle.reconcile.CachedView;
 import dev.settle.reconcile.Effect;
 import dev.settle.reconcile.Query;
-import dev.settle.reconcile.View;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** A view for an agent: it watches what is read, and sleeps until any of that changes or a time comes. */
-final class LiveView implements View, AutoCloseable {
+final class LiveView extends CachedView implements AutoCloseable {
     private static final Duration AFTER_OUTAGE = Duration.ofSeconds(2);
     private static final Duration LONGEST_SLEEP = Duration.ofHours(1);
 
@@ -99,22 +99,7 @@ final class LiveView implements View, AutoCloseable {
     }
 
     @Override
-    public List<KubeObject> list(Source source) {
-        return read(source, Slice.ALL);
-    }
-
-    @Override
-    public Optional<KubeObject> get(Source source, String namespace, String name) {
-        return read(source, Slice.named(source.kind().ref(namespace, name))).stream()
-                .findFirst();
-    }
-
-    @Override
-    public List<KubeObject> where(Source source, String pointer, String value) {
-        return read(source, new Slice(pointer, value));
-    }
-
-    private List<KubeObject> read(Source source, Slice slice) {
+    protected List<KubeObject> read(Source source, Slice slice) {
         Cache cache = caches.of(source);
         if (watched.add(source)) {
             cache.subscribe(Slice.ALL, changed -> changes.release());

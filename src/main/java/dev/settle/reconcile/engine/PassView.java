@@ -9,10 +9,10 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
+import dev.settle.reconcile.CachedView;
 import dev.settle.reconcile.Effect;
 import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Requests;
-import dev.settle.reconcile.View;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The view of one pass. It notes what was read, which is what must wake the next one. */
-final class PassView implements View {
+final class PassView extends CachedView {
     private static final Duration IMAGE_REFRESH = Duration.ofMinutes(1);
 
     private final Api api;
@@ -114,27 +114,7 @@ final class PassView implements View {
     }
 
     @Override
-    public List<KubeObject> list(Source source) {
-        return read(source, Slice.ALL);
-    }
-
-    @Override
-    public Optional<KubeObject> get(Source source, String namespace, String name) {
-        return read(source, Slice.named(source.kind().ref(namespace, name))).stream()
-                .findFirst();
-    }
-
-    @Override
-    public List<KubeObject> ownedBy(Source source, KubeObject owner) {
-        return read(source, Slice.ownedBy(owner));
-    }
-
-    @Override
-    public List<KubeObject> where(Source source, String pointer, String value) {
-        return read(source, new Slice(pointer, value));
-    }
-
-    private List<KubeObject> read(Source source, Slice slice) {
+    protected List<KubeObject> read(Source source, Slice slice) {
         if (unborn.contains(source.kind())) {
             return List.of();
         }
