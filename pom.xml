@@ -182,12 +182,6 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
