@@ -33,12 +33,6 @@ public final class RunOptions {
     @Mixin
     final ReportOptions reports = new ReportOptions();
 
-    private enum DryRun {
-        NONE,
-        CLIENT,
-        SERVER
-    }
-
     public Duration limit() {
         return timeout.isZero() ? NO_LIMIT : timeout;
     }

@@ -3,7 +3,6 @@ package dev.settle.cli;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Selector;
 import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Definition;
@@ -16,23 +15,17 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "status",
         description = "List every managed object, its state and why.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} -A"})
 final class StatusCommand extends ClusterCommand {
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "List every namespace.")
-    private boolean allNamespaces;
+    @Mixin
+    private final NamespaceOptions namespaces = new NamespaceOptions();
 
-    @Option(
-            names = {"-l", "--selector"},
-            paramLabel = "SELECTOR",
-            description = "Only objects with these labels.")
-    private Selector selector = Selector.ALL;
+    @Mixin
+    private final LabelOptions labels = new LabelOptions();
 
     @Mixin
     private final Output output = new Output();
@@ -43,7 +36,7 @@ final class StatusCommand extends ClusterCommand {
         if (objects.isEmpty() && output.isTable()) {
             terminal()
                     .say("No managed objects found"
-                            + (allNamespaces
+                            + (namespaces.all()
                                     ? "."
                                     : " in namespace " + session.namespace() + " or the cluster's scope."));
         } else {
@@ -88,9 +81,7 @@ final class StatusCommand extends ClusterCommand {
     }
 
     private Source sourceOf(Definition definition, Session session) {
-        return Source.of(definition.kind())
-                .in(allNamespaces ? "" : session.namespace())
-                .labelled(selector);
+        return Source.of(definition.kind()).in(namespaces.scope(session)).labelled(labels.selector());
     }
 
     private Table table(List<KubeObject> objects, Instant now) {
@@ -110,6 +101,6 @@ final class StatusCommand extends ClusterCommand {
     }
 
     private List<String> shown(List<String> cells) {
-        return allNamespaces ? cells : cells.subList(1, cells.size());
+        return namespaces.all() ? cells : cells.subList(1, cells.size());
     }
 }

@@ -2,8 +2,8 @@ package dev.settle.cli.controller;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
+import dev.settle.cli.ManifestOutput;
 import dev.settle.cli.Session;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.serve.install.CiRole;
 import java.util.List;
@@ -29,16 +29,8 @@ final class ManifestsCommand extends ClusterCommand {
                     "Print the account settle-ci, in the namespace of -n, with the rights for one-shot runs. Unless --controllers names more, these are the runs that stay in that namespace.")
     private boolean ciRole;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "yaml (default) or json.")
-    private Format format = Format.YAML;
-
-    private enum Format {
-        YAML,
-        JSON
-    }
+    @Mixin
+    private final ManifestOutput output = new ManifestOutput();
 
     @Override
     protected Exit run(Session session) {
@@ -48,11 +40,7 @@ final class ManifestsCommand extends ClusterCommand {
                         session.explicitNamespace().orElse("default"),
                         session.systemNamespace())
                 : options.installation(session, false).all();
-        if (format == Format.JSON) {
-            terminal().out().print(Json.pretty(Json.object("apiVersion", "v1", "kind", "List", "items", objects)));
-        } else {
-            objects.forEach(object -> terminal().out().print("---\n" + Json.yaml(object)));
-        }
+        output.print(terminal(), objects);
         return Exit.SETTLED;
     }
 }

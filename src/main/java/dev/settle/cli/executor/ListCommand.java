@@ -2,12 +2,13 @@ package dev.settle.cli.executor;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
+import dev.settle.cli.LabelOptions;
+import dev.settle.cli.NamespaceOptions;
 import dev.settle.cli.Output;
 import dev.settle.cli.Session;
 import dev.settle.cli.Table;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.executor.Shelf;
 import dev.settle.executor.model.Kinds;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -30,16 +30,11 @@ final class ListCommand extends ClusterCommand {
     @Parameters(arity = "0..1", paramLabel = "WHAT", description = "executors, tests or runs (default: all three).")
     private @Nullable What what;
 
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "List every namespace.")
-    private boolean allNamespaces;
+    @Mixin
+    private final NamespaceOptions namespaces = new NamespaceOptions();
 
-    @Option(
-            names = {"-l", "--selector"},
-            paramLabel = "SELECTOR",
-            description = "Only objects with these labels.")
-    private Selector selector = Selector.ALL;
+    @Mixin
+    private final LabelOptions labels = new LabelOptions();
 
     @Mixin
     private final Output output = new Output();
@@ -53,11 +48,11 @@ final class ListCommand extends ClusterCommand {
     @Override
     protected Exit run(Session session) {
         Shelf shelf = new Shelf(List.of(), Optional.of(session.api()));
-        String namespace = allNamespaces ? "" : session.namespace();
+        String namespace = namespaces.scope(session);
         Map<What, List<KubeObject>> found = new EnumMap<>(What.class);
         for (What each : what == null ? List.of(What.values()) : List.of(what)) {
             List<KubeObject> objects =
-                    shelf.inCluster(Source.of(kindOf(each)).in(namespace).labelled(selector));
+                    shelf.inCluster(Source.of(kindOf(each)).in(namespace).labelled(labels.selector()));
             found.put(
                     each,
                     each == What.RUNS
@@ -71,11 +66,11 @@ final class ListCommand extends ClusterCommand {
             output.print(
                     terminal(), found.values().stream().flatMap(List::stream).toList(), Table::new);
         } else if (found.isEmpty()) {
-            terminal().say("Nothing found" + (allNamespaces ? "." : " in namespace " + namespace + "."));
+            terminal().say("Nothing found" + namespaces.where(session));
         } else {
             print(
                     found,
-                    new Tables(output.isWide(), allNamespaces, session.api().now()));
+                    new Tables(output.isWide(), namespaces.all(), session.api().now()));
         }
         return Exit.SETTLED;
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cli.Features;
 import dev.settle.cli.ManifestSet;
+import dev.settle.cli.OptionalFileOptions;
 import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;
@@ -30,17 +31,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Which benchmarks, from files or from flags, and what the command line changes in them. */
 final class BenchmarkOptions {
-    @Option(
-            names = {"-f", "--filename"},
-            order = 0,
-            paramLabel = "FILE",
-            description = "A manifest, a folder of them, or - for stdin; repeatable.")
-    private List<String> files = new ArrayList<>();
+    @Mixin
+    private final OptionalFileOptions input = new OptionalFileOptions();
 
     @Option(
             names = "--image",
@@ -106,7 +104,7 @@ final class BenchmarkOptions {
     }
 
     boolean isEmpty() {
-        return files.isEmpty()
+        return input.files().isEmpty()
                 && image == null
                 && name == null
                 && command.isEmpty()
@@ -123,7 +121,7 @@ final class BenchmarkOptions {
 
     /** @param namespace for objects that name none */
     Given read(Session session, Supplier<String> namespace) {
-        if (files.isEmpty() == (image == null)) {
+        if (input.files().isEmpty() == (image == null)) {
             throw new BadInputException("give either -f FILE or --image IMAGE");
         } else if (image == null && (name != null || !command.isEmpty())) {
             throw new BadInputException("--name and a command go with --image, not with -f");
@@ -131,7 +129,7 @@ final class BenchmarkOptions {
         ManifestSet manifests = image != null
                 ? session.made(List.of(fromFlags(image, namespace.get())))
                 : ManifestSet.read(
-                        files,
+                        input.files(),
                         session.terminal().in(),
                         Features.reconcilers(),
                         namespace.get(),

@@ -3,8 +3,9 @@ package dev.settle.cli.kubebench;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
+import dev.settle.cli.LabelOptions;
+import dev.settle.cli.NamespaceOptions;
 import dev.settle.cli.Session;
-import dev.settle.cluster.Selector;
 import dev.settle.kubebench.results.Results;
 import dev.settle.kubebench.runs.History;
 import java.io.IOException;
@@ -34,18 +35,11 @@ final class ResultsCommand extends ClusterCommand {
     @Option(names = "--history", order = 0, description = "Every kept run, and not only the newest.")
     private boolean history;
 
-    @Option(
-            names = {"-l", "--selector"},
-            order = 1,
-            paramLabel = "SELECTOR",
-            description = "Only jobs with these labels.")
-    private Selector labels = Selector.ALL;
+    @Mixin
+    private final LabelOptions labels = new LabelOptions();
 
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            order = 2,
-            description = "Look in every namespace.")
-    private boolean allNamespaces;
+    @Mixin
+    private final NamespaceOptions namespaces = new NamespaceOptions();
 
     @Mixin
     private final ResultOutput output = new ResultOutput();
@@ -53,11 +47,10 @@ final class ResultsCommand extends ClusterCommand {
     @Override
     protected Exit run(Session session) throws IOException {
         output.check();
-        History all = History.read(session.api(), allNamespaces ? "" : session.namespace(), labels);
+        History all = History.read(session.api(), namespaces.scope(session), labels.selector());
         History chosen = name == null ? all : all.named(name);
         if (chosen.jobs().isEmpty()) {
-            terminal()
-                    .say("No benchmarks found" + (allNamespaces ? "." : " in namespace " + session.namespace() + "."));
+            terminal().say("No benchmarks found" + namespaces.where(session));
         }
         output.print(
                 terminal(), Results.of(history ? chosen : chosen.latest()), () -> Results.of(all), Optional.empty());

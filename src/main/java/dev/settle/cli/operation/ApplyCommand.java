@@ -3,6 +3,7 @@ package dev.settle.cli.operation;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
 import dev.settle.cli.ManifestSet;
+import dev.settle.cli.OptionalFileOptions;
 import dev.settle.cli.Output;
 import dev.settle.cli.Result;
 import dev.settle.cli.Run;
@@ -11,7 +12,6 @@ import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.Operations;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine.Command;
@@ -29,12 +29,8 @@ import picocli.CommandLine.Option;
             "  ${COMMAND-FULL-NAME} -f workflow.yaml"
         })
 final class ApplyCommand extends ClusterCommand {
-    @Option(
-            names = {"-f", "--filename"},
-            order = 0,
-            paramLabel = "FILE",
-            description = "A manifest, a folder of them, or - for stdin; repeatable.")
-    private List<String> files = new ArrayList<>();
+    @Mixin
+    private final OptionalFileOptions input = new OptionalFileOptions();
 
     @Option(
             names = "--rerun",
@@ -54,7 +50,7 @@ final class ApplyCommand extends ClusterCommand {
     @Override
     protected Exit run(Session session) {
         Run run = new Run(session, options, output).rerunning(rerun);
-        Result result = run.apply(files.isEmpty() ? fromFlags(session) : fromFiles(session));
+        Result result = run.apply(input.files().isEmpty() ? fromFlags(session) : fromFiles(session));
         return new Attendant(session, run, output).seeThrough(result);
     }
 
@@ -64,7 +60,7 @@ final class ApplyCommand extends ClusterCommand {
                 throw new BadInputException(option.longestName() + " cannot be used with -f; set it in the file");
             }
         }
-        ManifestSet manifests = session.read(files);
+        ManifestSet manifests = session.read(input.files());
         Outage.sitOut(session, options);
         return manifests;
     }

@@ -1,8 +1,9 @@
 package dev.settle.cli.queue;
 
+import dev.settle.cli.LabelOptions;
+import dev.settle.cli.NamespaceOptions;
 import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
-import dev.settle.cluster.Selector;
 import dev.settle.queue.model.JobRow;
 import dev.settle.queue.model.Status;
 import dev.settle.queue.report.JobUse;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,16 +34,11 @@ final class JobsCommand extends ReportCommand {
     @Parameters(paramLabel = "JOB", description = "Only jobs of these names.")
     private List<String> names = new ArrayList<>();
 
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "List every namespace.")
-    private boolean allNamespaces;
+    @Mixin
+    private final NamespaceOptions namespaces = new NamespaceOptions();
 
-    @Option(
-            names = {"-l", "--selector"},
-            paramLabel = "SELECTOR",
-            description = "Only jobs with these labels.")
-    private Selector selector = Selector.ALL;
+    @Mixin
+    private final LabelOptions labels = new LabelOptions();
 
     @Option(names = "--queue", paramLabel = "NAME", description = "Only the jobs of this queue or LocalQueue.")
     private String queue = "";
@@ -90,20 +87,20 @@ final class JobsCommand extends ReportCommand {
 
     @Override
     Sheet report(Session session, Archive archive, Instant syncedAt) throws StoreException {
-        String namespace = allNamespaces ? "" : session.namespace();
+        String namespace = namespaces.scope(session);
         Optional<Instant> from = Optional.ofNullable(since).map(session.api().now()::minus);
         List<JobRow> jobs = archive.jobs(new Archive.JobFilter(namespace, names, queue, statuses, from)).stream()
-                .filter(job -> selector.matches(job.labels())
+                .filter(job -> labels.selector().matches(job.labels())
                         && (kind == null || Kinds.matches(kind, job))
                         && !(existing && job.deletedAt() != null))
                 .toList();
         List<JobUse> uses = JobUse.of(jobs, archive.tasks(jobs), from.orElse(Instant.EPOCH), syncedAt);
         List<String> remarks = jobs.isEmpty()
-                ? List.of("No jobs found" + (allNamespaces ? "." : " in namespace " + namespace + "; -A lists all."))
+                ? List.of("No jobs found" + (namespaces.all() ? "." : " in namespace " + namespace + "; -A lists all."))
                 : List.of();
         if (by != null) {
             return new TotalSheet(uses, by, syncedAt, remarks);
         }
-        return tasks ? new TaskSheet(uses, syncedAt, remarks) : new JobSheet(uses, allNamespaces, syncedAt, remarks);
+        return tasks ? new TaskSheet(uses, syncedAt, remarks) : new JobSheet(uses, namespaces.all(), syncedAt, remarks);
     }
 }

@@ -1,7 +1,7 @@
 package dev.settle.cli.queue;
 
+import dev.settle.cli.LabelOptions;
 import dev.settle.cli.Session;
-import dev.settle.cluster.Selector;
 import dev.settle.queue.model.NodeRow;
 import dev.settle.queue.store.Archive;
 import dev.settle.queue.store.Book;
@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -23,11 +23,8 @@ final class NodesCommand extends ReportCommand {
             description = "Only these nodes, each with its pods and the parts of their requests.")
     private List<String> names = new ArrayList<>();
 
-    @Option(
-            names = {"-l", "--selector"},
-            paramLabel = "SELECTOR",
-            description = "Only nodes with these labels.")
-    private Selector selector = Selector.ALL;
+    @Mixin
+    private final LabelOptions labels = new LabelOptions();
 
     @Override
     List<Book> books() {
@@ -39,7 +36,8 @@ final class NodesCommand extends ReportCommand {
         List<NodeRow> all = archive.nodes();
         requireKnown("node", names, all.stream().map(NodeRow::name).toList());
         List<NodeRow> nodes = all.stream()
-                .filter(node -> (names.isEmpty() || names.contains(node.name())) && selector.matches(node.labels()))
+                .filter(node -> (names.isEmpty() || names.contains(node.name()))
+                        && labels.selector().matches(node.labels()))
                 .toList();
         boolean withPods = !names.isEmpty() && !nodes.isEmpty();
         return new NodeSheet(

@@ -1,7 +1,7 @@
 package dev.settle.cli.queue;
 
+import dev.settle.cli.LabelOptions;
 import dev.settle.cli.Session;
-import dev.settle.cluster.Selector;
 import dev.settle.queue.model.QueueRow;
 import dev.settle.queue.store.Archive;
 import dev.settle.queue.store.Book;
@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,11 +24,8 @@ final class StatusCommand extends ReportCommand {
             description = "Only these queues, each with the jobs that hold it and those that wait.")
     private List<String> names = new ArrayList<>();
 
-    @Option(
-            names = {"-l", "--selector"},
-            paramLabel = "SELECTOR",
-            description = "Only queues with these labels.")
-    private Selector selector = Selector.ALL;
+    @Mixin
+    private final LabelOptions labels = new LabelOptions();
 
     @Option(names = "--deleted", description = "Also the queues that have been deleted.")
     private boolean deleted;
@@ -51,7 +49,7 @@ final class StatusCommand extends ReportCommand {
                         .toList());
         List<QueueRow> queues = all.stream()
                 .filter(queue -> names.isEmpty() || names.contains(queue.name()) || names.contains(queue.title()))
-                .filter(queue -> selector.matches(queue.labels()))
+                .filter(queue -> labels.selector().matches(queue.labels()))
                 .toList();
         return new QueueSheet(queues, !names.isEmpty(), names.isEmpty() ? List.of() : archive.queuedJobs(), syncedAt);
     }

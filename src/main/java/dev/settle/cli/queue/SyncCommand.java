@@ -1,6 +1,7 @@
 package dev.settle.cli.queue;
 
 import dev.settle.cli.ClusterCommand;
+import dev.settle.cli.DryRun;
 import dev.settle.cli.Exit;
 import dev.settle.cli.ReportOptions;
 import dev.settle.cli.Session;
@@ -50,12 +51,6 @@ final class SyncCommand extends ClusterCommand {
 
     @Mixin
     private final Format format = new Format();
-
-    private enum DryRun {
-        NONE,
-        CLIENT,
-        SERVER
-    }
 
     @Override
     protected Exit run(Session session) throws StoreException {

@@ -4,18 +4,17 @@ import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
 import dev.settle.cli.ManifestSet;
+import dev.settle.cli.OptionalFileOptions;
 import dev.settle.cli.Output;
 import dev.settle.cli.Run;
 import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -32,12 +31,8 @@ final class InstallCommand extends ClusterCommand {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "The Shim's name, when it is made from flags.")
     private @Nullable String name;
 
-    @Option(
-            names = {"-f", "--filename"},
-            order = 0,
-            paramLabel = "FILE",
-            description = "A manifest, a folder of them, or - for stdin; repeatable.")
-    private List<String> files = new ArrayList<>();
+    @Mixin
+    private final OptionalFileOptions input = new OptionalFileOptions();
 
     @Mixin
     private final ShimFlags flags = new ShimFlags();
@@ -54,7 +49,7 @@ final class InstallCommand extends ClusterCommand {
     }
 
     private ManifestSet manifests(Session session) {
-        if (name != null && files.isEmpty()) {
+        if (name != null && input.files().isEmpty()) {
             KubeObject shim = flags.toShim(name);
             session.made(List.of(shim));
             // A Shim that is stored under the older API group stays there.
@@ -62,14 +57,14 @@ final class InstallCommand extends ClusterCommand {
                     .findFirst()
                     .map(stored -> KubeObject.of(stored.ref(), "spec", shim.at("/spec")))
                     .orElse(shim)));
-        } else if (name != null || files.isEmpty() || flags.isUsed()) {
+        } else if (name != null || input.files().isEmpty() || flags.isUsed()) {
             throw new BadInputException("give either -f FILE, or a NAME with --url and the other flags");
         }
-        ManifestSet manifests = session.read(files);
+        ManifestSet manifests = session.read(input.files());
         if (manifests.managed().isEmpty()
                 || manifests.managed().stream()
                         .anyMatch(object -> !object.kind().name().equals("Shim"))) {
-            throw new BadInputException(String.join(", ", files)
+            throw new BadInputException(String.join(", ", input.files())
                     + " must hold a Shim, and none of settle's other kinds; apply takes any mix");
         }
         return manifests;

@@ -3,6 +3,7 @@ package dev.settle.cli.webhook;
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Completes;
 import dev.settle.cli.Exit;
+import dev.settle.cli.NamespaceOptions;
 import dev.settle.cli.Output;
 import dev.settle.cli.Session;
 import dev.settle.cluster.ApiException;
@@ -29,10 +30,8 @@ final class DeliveriesCommand extends ClusterCommand {
     @Completes("Webhook")
     private @Nullable String name;
 
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "List every namespace.")
-    private boolean allNamespaces;
+    @Mixin
+    private final NamespaceOptions namespaces = new NamespaceOptions();
 
     @Option(names = "--state", paramLabel = "STATE", description = "Only those that are waiting, delivered or failed.")
     private @Nullable Shown state;
@@ -64,10 +63,9 @@ final class DeliveriesCommand extends ClusterCommand {
             }
         }
         if (list.isEmpty() && output.isTable()) {
-            terminal()
-                    .say("No deliveries found" + (allNamespaces ? "." : " in namespace " + session.namespace() + "."));
+            terminal().say("No deliveries found" + namespaces.where(session));
         } else {
-            list.print(terminal(), output, allNamespaces, view.now());
+            list.print(terminal(), output, namespaces.all(), view.now());
         }
         return Exit.SETTLED;
     }
@@ -81,13 +79,13 @@ final class DeliveriesCommand extends ClusterCommand {
     }
 
     private List<KubeObject> webhooks(Session session) {
-        if (name != null && allNamespaces) {
+        if (name != null && namespaces.all()) {
             throw new BadInputException("a name needs its namespace; leave out -A");
         } else if (name != null) {
             return List.of(session.require(Kinds.WEBHOOK, name));
         }
         try {
-            return session.api().list(Source.of(Kinds.WEBHOOK).in(allNamespaces ? "" : session.namespace()));
+            return session.api().list(Source.of(Kinds.WEBHOOK).in(namespaces.scope(session)));
         } catch (ApiException e) {
             if (e.isNotFound()) {
                 return List.of();
