@@ -22,8 +22,10 @@ class ArchitectureTest {
     private static final String ROOT = "dev.settle.";
 
     private static final Map<String, List<String>> SHARED = Map.of(
-            "cluster", List.of(),
-            "host", List.of(),
+            "proxy", List.of(),
+            "text", List.of(),
+            "cluster", List.of("proxy"),
+            "host", List.of("proxy"),
             "template", List.of(),
             "reconcile", List.of("cluster"),
             "job", List.of("reconcile", "cluster"));

@@ -92,7 +92,7 @@ public final class Downloads {
         if (parsed == null) {
             throw new IOException("cannot download: the location is not an http or https URL");
         }
-        OkHttpClient client = Proxies.from(host.environment())
+        OkHttpClient client = new DownloadProxy(host.environment())
                 .applyTo(CLIENT.newBuilder())
                 .addNetworkInterceptor(chain -> {
                     if (parsed.isHttps() && !chain.request().isHttps() && !pinned) {

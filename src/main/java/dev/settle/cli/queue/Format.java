@@ -3,7 +3,7 @@ package dev.settle.cli.queue;
 import dev.settle.cli.Table;
 import dev.settle.cli.Terminal;
 import dev.settle.cluster.Json;
-import dev.settle.kubebench.model.Csv;
+import dev.settle.text.Csv;
 import java.util.List;
 import picocli.CommandLine.Option;
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Login;
+import dev.settle.proxy.ProxyVariables;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -41,7 +42,7 @@ public final class Clients {
     public static OkHttpClient of(Target target, Login.Options options) {
         HttpUrl server = target.server();
         Headers.Builder headers = impersonation(target.user().json(), options);
-        if (Proxies.isLoopback(server)
+        if (ProxyVariables.isLoopback(server)
                 || target.cluster().json().path("disable-compression").asBoolean()) {
             headers.add("Accept-Encoding", "identity");
         }
@@ -56,7 +57,7 @@ public final class Clients {
                 .addInterceptor(chain -> send(chain, common, target.serverName()));
         target.cluster()
                 .text("proxy-url")
-                .or(() -> Proxies.fromEnvironment(server, options.environment()))
+                .or(() -> ProxyVariables.proxyFor(server, options.environment()))
                 .ifPresent(proxy -> Proxies.route(client, proxy));
         // As in kubectl, credentials never travel without TLS.
         return server.isHttps()

@@ -1,12 +1,11 @@
 package dev.settle.executor.content;
 
-import dev.settle.cluster.login.Proxies;
 import dev.settle.executor.content.ContentAgent.Order;
 import dev.settle.executor.model.Text;
 import dev.settle.host.Host;
+import dev.settle.proxy.ProxyVariables;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URL;
 import java.nio.file.DirectoryStream;
@@ -78,10 +77,9 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
             throw new TransportException("it redirects to " + next.host() + ":" + next.port()
                     + ", which is not given the credentials; put the new address in uri");
         }
-        Proxy proxy = Proxies.fromEnvironment(next, environment)
-                .map(address -> HttpUrl.parse(address.contains("://") ? address : "http://" + address))
-                .map(address ->
-                        new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(address.host(), address.port())))
+        Proxy proxy = ProxyVariables.proxyFor(next, environment)
+                .flatMap(ProxyVariables::httpUrl)
+                .map(ProxyVariables::httpProxy)
                 .orElse(Proxy.NO_PROXY);
         HttpConnection connection = super.create(target, proxy);
         if (trust.length > 0 && target.getProtocol().equals("https")) {

@@ -7,6 +7,7 @@ import dev.settle.cluster.Spelling;
 import dev.settle.job.JobState;
 import dev.settle.job.PodLog;
 import dev.settle.reconcile.View;
+import dev.settle.text.Decimals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -121,7 +122,7 @@ public final class Measure {
                 flatten(name + ".", value);
             } else if (value.isValueNode() && !value.isNull()) {
                 // Kubebench's own post-processors write their numbers as strings.
-                Numbers.parse(value.asText())
+                Decimals.parse(value.asText())
                         .ifPresentOrElse(
                                 number -> metrics.put(name, number),
                                 () -> info.put(name, StringUtils.abbreviate(value.asText(), INFO_CHARS)));
@@ -134,7 +135,7 @@ public final class Measure {
             try {
                 Optional<String> match =
                         Optional.ofNullable(rule.pattern()).flatMap(pattern -> LogPattern.last(pattern, log));
-                Optional<Double> number = match.flatMap(Numbers::parse);
+                Optional<Double> number = match.flatMap(Decimals::parse);
                 number.ifPresent(value -> metrics.put(rule.name(), value));
                 if (match.isPresent() && number.isEmpty()) {
                     notes.add("the pattern of " + rule.name() + " matched " + Spelling.quote(match.get())

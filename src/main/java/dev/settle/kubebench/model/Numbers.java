@@ -1,30 +1,17 @@
 package dev.settle.kubebench.model;
 
 import dev.settle.cluster.Spelling;
+import dev.settle.text.Decimals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Reading, summing up and printing measurements. */
 public final class Numbers {
-    private static final Pattern DECIMAL =
-            Pattern.compile("[-+]?(\\d{1,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][-+]?\\d{1,3})?");
-    /** Sums and differences of values below this stay finite. */
-    private static final double LARGEST = 1e300;
-
     private static final int SHOWN_DIGITS = 4;
 
     private Numbers() {}
-
-    /** Empty unless the text is one finite decimal number. */
-    public static Optional<Double> parse(String text) {
-        return Optional.of(text.strip())
-                .filter(DECIMAL.asMatchPredicate())
-                .map(Double::valueOf)
-                .filter(value -> Math.abs(value) < LARGEST);
-    }
 
     /**
      * A percentage as a fraction.
@@ -34,7 +21,7 @@ public final class Numbers {
     public static double fraction(String percentage) {
         return Optional.of(percentage)
                 .filter(text -> text.endsWith("%"))
-                .flatMap(text -> parse(text.substring(0, text.length() - 1)))
+                .flatMap(text -> Decimals.parse(text.substring(0, text.length() - 1)))
                 .filter(value -> value >= 0)
                 .map(value -> value / 100)
                 .orElseThrow(() ->

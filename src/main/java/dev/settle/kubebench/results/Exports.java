@@ -1,8 +1,8 @@
 package dev.settle.kubebench.results;
 
-import dev.settle.kubebench.model.Csv;
 import dev.settle.kubebench.model.Numbers;
 import dev.settle.kubebench.model.Verdict;
+import dev.settle.text.Csv;
 import io.prometheus.metrics.config.EscapingScheme;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;

@@ -1,6 +1,7 @@
 package dev.settle.webhook.http;
 
 import dev.settle.cluster.login.Proxies;
+import dev.settle.proxy.ProxyVariables;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -71,7 +72,7 @@ public final class Sender {
             return Reply.of(Reply.Verdict.TRY_AGAIN, refusal.get());
         }
         OkHttpClient.Builder client = CLIENT.newBuilder().dns(new Pinned(url.host(), addresses));
-        Proxies.fromEnvironment(url, System.getenv()).ifPresent(proxy -> Proxies.route(client, proxy));
+        ProxyVariables.proxyFor(url, System.getenv()).ifPresent(proxy -> Proxies.route(client, proxy));
         try (Response response = client.build().newCall(request(url, post)).execute()) {
             return Reply.of(
                     response.code(), retryAfter(response.headers()), response.isSuccessful() ? "" : text(response));

@@ -1,14 +1,12 @@
 package dev.settle.host;
 
+import dev.settle.proxy.ProxyVariables;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.SocketAddress;
 import java.net.URI;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import okhttp3.Credentials;
@@ -18,18 +16,14 @@ import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** The variables {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}, which Java does not read itself. */
-final class Proxies extends ProxySelector {
+/** Chooses the proxy anew for each request of a download, since a redirect may lead anywhere. */
+final class DownloadProxy extends ProxySelector {
     private static final String AUTHORIZATION = "Proxy-Authorization";
 
     private final Map<String, String> environment;
 
-    private Proxies(Map<String, String> environment) {
+    DownloadProxy(Map<String, String> environment) {
         this.environment = environment;
-    }
-
-    static Proxies from(Map<String, String> environment) {
-        return new Proxies(environment);
     }
 
     OkHttpClient.Builder applyTo(OkHttpClient.Builder client) {
@@ -38,9 +32,7 @@ final class Proxies extends ProxySelector {
 
     @Override
     public List<Proxy> select(URI uri) {
-        return List.of(proxyFor(uri)
-                .map(url -> new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.host(), url.port())))
-                .orElse(Proxy.NO_PROXY));
+        return List.of(proxyFor(uri).map(ProxyVariables::httpProxy).orElse(Proxy.NO_PROXY));
     }
 
     @Override
@@ -59,16 +51,8 @@ final class Proxies extends ProxySelector {
     }
 
     private Optional<HttpUrl> proxyFor(URI uri) {
-        String host = String.valueOf(uri.getHost());
-        boolean exempt = Arrays.stream(
-                        variable("no_proxy").toLowerCase(Locale.ROOT).split(",", -1))
-                .map(entry -> entry.strip().replaceFirst("^\\*?\\.", ""))
-                .anyMatch(entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
-        String proxy = exempt ? "" : variable(uri.getScheme() + "_proxy");
-        return Optional.ofNullable(HttpUrl.parse(proxy.contains("://") ? proxy : "http://" + proxy));
-    }
-
-    private String variable(String name) {
-        return environment.getOrDefault(name.toUpperCase(Locale.ROOT), environment.getOrDefault(name, ""));
+        return Optional.ofNullable(HttpUrl.get(uri))
+                .flatMap(url -> ProxyVariables.evenForLoopback(url, environment))
+                .flatMap(ProxyVariables::httpUrl);
     }
 }

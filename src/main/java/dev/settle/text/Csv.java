@@ -1,4 +1,4 @@
-package dev.settle.kubebench.model;
+package dev.settle.text;
 
 import java.io.IOException;
 import java.util.List;
@@ -8,7 +8,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
-/** Comma-separated values with LF endings, as Kubebench writes them. */
+/** Comma-separated values with LF endings. */
 public final class Csv {
     private static final CSVFormat FORMAT =
             CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
@@ -18,7 +18,7 @@ public final class Csv {
 
     /** The text, marked so that a spreadsheet does not run it as a formula. */
     public static String cell(String text) {
-        return FORMULA.matcher(text).find() && Numbers.parse(text).isEmpty() ? "'" + text : text;
+        return FORMULA.matcher(text).find() && Decimals.parse(text).isEmpty() ? "'" + text : text;
     }
 
     public static String write(List<List<String>> rows) {
