@@ -35,14 +35,7 @@ public sealed interface Behaviour {
         return new Hold(reason, message, "", new CompletableFuture<>());
     }
 
-    /** The kubelet evicts the whole pod. */
-    static Behaviour evicted(String message) {
-        return new Evicted(message);
-    }
-
     record Usual() implements Behaviour {}
-
-    record Evicted(String message) implements Behaviour {}
 
     record Exit(int code, String reason, String message, String log) implements Behaviour {
         public Exit logging(String text) {

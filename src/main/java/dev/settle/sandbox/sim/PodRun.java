@@ -78,9 +78,6 @@ final class PodRun {
         }
         if (behaviour instanceof Behaviour.Exit exit) {
             container.end(exit);
-        } else if (behaviour instanceof Behaviour.Evicted evicted) {
-            container.run("");
-            stop("Evicted", evicted.message());
         } else if (behaviour instanceof Behaviour.Hold hold) {
             if (hold.waitingReason().isEmpty()) {
                 container.run(hold.log());
@@ -153,9 +150,6 @@ final class PodRun {
         Conditions.set(conditions, "Initialized", initialized, initialized ? "" : "ContainersNotInitialized", "");
         Conditions.set(conditions, "ContainersReady", ready, ready ? "" : notReady, "");
         Conditions.set(conditions, "Ready", ready, ready ? "" : notReady, "");
-        if (reason.equals("Evicted")) {
-            Conditions.set(conditions, "DisruptionTarget", true, "TerminationByKubelet", message);
-        }
         return Json.object(
                 "phase", phase,
                 "reason", reason.isEmpty() ? null : reason,
