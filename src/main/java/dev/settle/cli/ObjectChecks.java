@@ -133,7 +133,7 @@ final class ObjectChecks {
 
     /** The rules beyond the shape, for an object that has the right one. */
     static List<Problem> content(KubeObject object, Reconciler reconciler) {
-        if (bytes(Json.text(object)) > MAX_OBJECT_BYTES) {
+        if (Json.size(object) > MAX_OBJECT_BYTES) {
             return List.of(new Problem("", object + " is larger than 1 MiB, which leaves etcd no room for its status"));
         }
         List<Problem> problems = new ArrayList<>();

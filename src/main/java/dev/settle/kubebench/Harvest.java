@@ -9,6 +9,7 @@ import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.job.JobState;
 import dev.settle.job.PodLog;
+import dev.settle.job.Simulated;
 import dev.settle.kubebench.agent.CreateAgent;
 import dev.settle.kubebench.model.CopyResult;
 import dev.settle.kubebench.model.Findings;
@@ -121,8 +122,7 @@ record Harvest(Experiment experiment, View view) {
         KubeObject pod = seen.get();
         List<Metric> rules = experiment.spec().metricsOf(stage.name());
         if (stage.role() == Role.COLLECT) {
-            String result =
-                    Kubebench.isSimulated(pod) ? "" : ResultLog.read(Measure.log(pod, Kubebench.MAIN), pod, view);
+            String result = Simulated.marks(pod) ? "" : ResultLog.read(Measure.log(pod, Kubebench.MAIN), pod, view);
             return task.finding(result.isBlank() ? Findings.NONE : Measure.ofResult(result), List.of(), List.of());
         }
         List<CopyResult> copies =

@@ -12,6 +12,7 @@ import dev.settle.queue.store.Ledger;
 import dev.settle.queue.store.Stored;
 import dev.settle.queue.store.Table;
 import dev.settle.reconcile.Transition;
+import dev.settle.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +89,7 @@ final class JobSync extends StoredSync {
 
     @Override
     String summary(Stored stored) {
-        return count(stored.rows(Table.JOBS).size(), "job") + ", "
-                + count(stored.rows(Table.TASKS).size(), "task");
+        return Prose.count(stored.rows(Table.JOBS).size(), "job") + ", "
+                + Prose.count(stored.rows(Table.TASKS).size(), "task");
     }
 }

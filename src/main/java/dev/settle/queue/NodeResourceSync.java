@@ -21,6 +21,7 @@ import dev.settle.queue.store.Ledger;
 import dev.settle.queue.store.Stored;
 import dev.settle.queue.store.Table;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,8 +65,8 @@ final class NodeResourceSync extends StoredSync {
 
     @Override
     String summary(Stored stored) {
-        return count(stored.rows(Table.NODES).size(), "node") + ", "
-                + count(stored.rows(Table.PODS).size(), "pod");
+        return Prose.count(stored.rows(Table.NODES).size(), "node") + ", "
+                + Prose.count(stored.rows(Table.PODS).size(), "pod");
     }
 
     private static PodRow row(LivePod pod, View view) {

@@ -8,6 +8,7 @@ import dev.settle.queue.store.Delta;
 import dev.settle.queue.store.Ledger;
 import dev.settle.queue.store.Stored;
 import dev.settle.queue.store.Table;
+import dev.settle.text.Prose;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -32,6 +33,6 @@ final class QueueSync extends StoredSync {
 
     @Override
     String summary(Stored stored) {
-        return count(stored.rows(Table.QUEUES).size(), "queue");
+        return Prose.count(stored.rows(Table.QUEUES).size(), "queue");
     }
 }

@@ -154,8 +154,4 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
     static Instant now(View view) {
         return view.now().truncatedTo(ChronoUnit.SECONDS);
     }
-
-    static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
-    }
 }

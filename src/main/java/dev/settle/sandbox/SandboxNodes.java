@@ -8,6 +8,7 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Spelling;
+import dev.settle.job.Simulated;
 import dev.settle.sandbox.sim.Simulation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -108,6 +109,6 @@ public final class SandboxNodes {
                                 Map.of("type", "InternalIP", "address", "127.0.0.1"),
                                 Map.of("type", "Hostname", "address", node.name())),
                 "daemonEndpoints", Map.of("kubeletEndpoint", Map.of("Port", kubeletPort))));
-        return node.with("status", status).withAnnotations(Map.of(Simulation.SIMULATED, "true"));
+        return node.with("status", status).withAnnotations(Map.of(Simulated.ANNOTATION, "true"));
     }
 }

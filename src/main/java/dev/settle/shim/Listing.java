@@ -1,5 +1,6 @@
 package dev.settle.shim;
 
+import dev.settle.text.Prose;
 import java.util.List;
 
 /** Lists that stay short, however many nodes or pods there are. */
@@ -18,6 +19,6 @@ final class Listing {
     }
 
     static String nodes(int count) {
-        return count + (count == 1 ? " node" : " nodes");
+        return Prose.count(count, "node");
     }
 }

@@ -1,4 +1,4 @@
-/** CSV and decimal numbers. */
+/** CSV, decimal numbers and pieces of messages. */
 @NullMarked
 package dev.settle.text;
 

@@ -5,10 +5,10 @@ import static dev.settle.executor.Samples.RUNNER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.settle.cluster.Json;
-import dev.settle.executor.verdict.Judge;
 import dev.settle.executor.verdict.Mask;
 import dev.settle.executor.verdict.TestLog;
 import dev.settle.executor.verdict.Transcript;
+import dev.settle.job.Simulated;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.testing.TableView;
@@ -174,7 +174,7 @@ class VerdictTest {
     @Test
     void aSimulatedRunSettlesWithNoVerdict() {
         Stage stage = Stage.running(RUNNER, NEGATIVE);
-        stage.view.with(stage.exits(0, "").withAnnotations(Map.of(Judge.SIMULATED, "true")));
+        stage.view.with(stage.exits(0, "").withAnnotations(Map.of(Simulated.ANNOTATION, "true")));
 
         Step step = stage.pass();
 

@@ -19,8 +19,8 @@ import dev.settle.host.Host;
 import dev.settle.job.AgentPod;
 import dev.settle.job.Jobs;
 import dev.settle.job.PodLog;
+import dev.settle.job.Simulated;
 import dev.settle.sandbox.sim.Behaviour;
-import dev.settle.sandbox.sim.Simulation;
 import dev.settle.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,9 +58,9 @@ class SimulationIT {
         assertThat(done.is("SuccessCriteriaMet")).isTrue();
         assertThat(done.at("/status/succeeded").asInt()).isEqualTo(1);
         KubeObject pod = onlyPod();
-        assertThat(pod.annotation(Simulation.SIMULATED)).contains("true");
+        assertThat(pod.annotation(Simulated.ANNOTATION)).contains("true");
         assertThat(pod.text("/spec/nodeName")).startsWith("worker-");
-        assertThat(cluster.get(Kind.NODE.ref("", "worker-1")).annotation(Simulation.SIMULATED))
+        assertThat(cluster.get(Kind.NODE.ref("", "worker-1")).annotation(Simulated.ANNOTATION))
                 .contains("true");
     }
 
@@ -80,7 +80,7 @@ class SimulationIT {
         KubeObject pod = onlyPod();
         Path node = cluster.nodeFolder("worker-2");
         assertThat(pod.text(ENDED + "/message")).isEqualTo("noted $(HOME)");
-        assertThat(pod.annotation(Simulation.SIMULATED)).isEmpty();
+        assertThat(pod.annotation(Simulated.ANNOTATION)).isEmpty();
         assertThat(PodLog.tail(pod, "agent").ask(api)).isEqualTo("written");
         assertThat(node.resolve("etc/note")).hasContent("$(HOME)");
         assertThat(node.resolve("etc/containerd/config.toml")).exists();
@@ -124,7 +124,7 @@ class SimulationIT {
         assertThat(failed.condition("Failed").orElseThrow().reason()).isEqualTo("BackoffLimitExceeded");
         assertThat(pods()).hasSize(3).allSatisfy(pod -> {
             assertThat(pod.at(ENDED + "/exitCode").asInt()).isEqualTo(3);
-            assertThat(pod.annotation(Simulation.SIMULATED)).isEmpty();
+            assertThat(pod.annotation(Simulated.ANNOTATION)).isEmpty();
             assertThat(new PodLog(pod.ref(), pod.uid(), "main", 2, 100).ask(api))
                     .isEqualTo("two\nthree");
         });

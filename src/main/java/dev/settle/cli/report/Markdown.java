@@ -2,6 +2,7 @@ package dev.settle.cli.report;
 
 import dev.settle.cli.Terminal;
 import dev.settle.cluster.Durations;
+import dev.settle.text.Prose;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -69,7 +70,6 @@ public final class Markdown {
     }
 
     private static String cut(String text) {
-        boolean fits = text.codePointCount(0, text.length()) <= CELL;
-        return Terminal.clean(fits ? text : text.substring(0, text.offsetByCodePoints(0, CELL)) + "...");
+        return Terminal.clean(Prose.head(text, CELL));
     }
 }

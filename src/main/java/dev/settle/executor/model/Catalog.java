@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.text.Prose;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The objects of one namespace that a Test can refer to, whether in a cluster or in files. */
 public interface Catalog {
@@ -89,8 +89,6 @@ public interface Catalog {
     }
 
     private static String names(List<KubeObject> objects) {
-        int shown = 20;
-        return objects.stream().limit(shown).map(KubeObject::name).collect(Collectors.joining(", "))
-                + (objects.size() > shown ? " and " + (objects.size() - shown) + " more" : "");
+        return Prose.some(objects.stream().map(KubeObject::name).toList(), 20);
     }
 }

@@ -11,6 +11,7 @@ import dev.settle.executor.model.Standing;
 import dev.settle.executor.model.Text;
 import dev.settle.executor.pod.Scripts;
 import dev.settle.job.JobState;
+import dev.settle.job.Simulated;
 import dev.settle.reconcile.View;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,9 +20,6 @@ import java.util.Set;
 
 /** Gives the verdict on a Job that is over. Only a test that ran and failed by itself can pass as a negative one. */
 public final class Judge {
-    /** The sandbox puts this on a pod whose containers it did not run. */
-    public static final String SIMULATED = "settle.dev/simulated";
-
     /** The reason of a verdict that a later look may improve on. */
     public static final String LOG_UNAVAILABLE = "LogUnavailable";
 
@@ -45,7 +43,7 @@ public final class Judge {
     /** @param state succeeded or failed */
     public Verdict verdict(JobState state) {
         if (state instanceof JobState.Succeeded
-                && pod.flatMap(found -> found.annotation(SIMULATED)).isPresent()) {
+                && pod.flatMap(found -> found.annotation(Simulated.ANNOTATION)).isPresent()) {
             return Verdict.of(Standing.SIMULATED, "Simulated", "");
         }
         Transcript log = transcript();

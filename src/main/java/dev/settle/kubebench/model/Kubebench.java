@@ -33,14 +33,7 @@ public final class Kubebench {
     /** The container of every stage. Argo allows no other name. */
     public static final String MAIN = "main";
 
-    private static final String SIMULATED = "settle.dev/simulated";
-
     private Kubebench() {}
-
-    /** Whether the sandbox only pretended to run this pod. */
-    public static boolean isSimulated(KubeObject pod) {
-        return pod.annotation(SIMULATED).filter("true"::equals).isPresent();
-    }
 
     /** Whether a job has its verdict. One that was refused as invalid has only the condition. */
     public static boolean isOver(KubeObject job) {

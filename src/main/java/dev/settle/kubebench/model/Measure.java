@@ -6,6 +6,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Spelling;
 import dev.settle.job.JobState;
 import dev.settle.job.PodLog;
+import dev.settle.job.Simulated;
 import dev.settle.reconcile.View;
 import dev.settle.text.Decimals;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ public final class Measure {
     /** @param containers the statuses of those of the pod's containers that are the user's */
     public static Findings of(KubeObject pod, List<JsonNode> containers, List<Metric> rules, View view) {
         Measure measure = new Measure();
-        boolean simulated = Kubebench.isSimulated(pod);
+        boolean simulated = Simulated.marks(pod);
         for (JsonNode container : simulated ? List.<JsonNode>of() : containers) {
             measure.readTermination(container.at("/state/terminated"));
             if (rules.stream().anyMatch(rule -> rule.pattern() != null)

@@ -1,7 +1,6 @@
 package dev.settle.kubebench.model;
 
 import dev.settle.cluster.Json;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -91,6 +90,6 @@ public record TaskStatus(
     }
 
     private int size() {
-        return Json.text(this).getBytes(StandardCharsets.UTF_8).length;
+        return Json.size(this);
     }
 }

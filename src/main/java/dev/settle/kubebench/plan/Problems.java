@@ -1,9 +1,7 @@
 package dev.settle.kubebench.plan;
 
-import dev.settle.cluster.Json;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Spelling;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,10 +43,6 @@ final class Problems {
         for (int i = 0; i < items.size(); i++) {
             check.accept(items.get(i), path + "[" + i + "]");
         }
-    }
-
-    static int bytes(Object value) {
-        return Json.text(value).getBytes(StandardCharsets.UTF_8).length;
     }
 
     List<Problem> list() {

@@ -1,5 +1,6 @@
 package dev.settle.kubebench.plan;
 
+import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
@@ -56,7 +57,7 @@ public final class SpecChecks {
     }
 
     private List<Problem> check(boolean configured) {
-        if (spec.tasks().size() > MOST_TASKS || Problems.bytes(experiment.job().at("/spec")) > SPEC_BYTES) {
+        if (spec.tasks().size() > MOST_TASKS || Json.size(experiment.job().at("/spec")) > SPEC_BYTES) {
             return List.of(new Problem("spec", "a job may have at most " + MOST_TASKS + " tasks and 256 KiB of spec"));
         }
         problems.unless(!spec.tasks().isEmpty(), "spec.tasks", "there is no task to run");
@@ -128,9 +129,7 @@ public final class SpecChecks {
     private void arguments() {
         ValueChecks.names(spec.args(), "spec.arguments", experiment.engine(), problems);
         problems.unless(
-                Problems.bytes(spec.parameters()) <= ARGUMENT_BYTES,
-                "spec.arguments",
-                "the parameters are over 32 KiB");
+                Json.size(spec.parameters()) <= ARGUMENT_BYTES, "spec.arguments", "the parameters are over 32 KiB");
         Problems.each(spec.args().parameters(), "spec.arguments.parameters", (parameter, path) -> {
             problems.unless(parameter.given().isPresent(), path, "has no value");
             problems.unless(

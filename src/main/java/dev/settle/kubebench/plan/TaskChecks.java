@@ -113,7 +113,7 @@ final class TaskChecks {
                     from != null && from.path().startsWith("/"),
                     path,
                     "needs a manifest, or manifestFrom with an absolute path");
-        } else if (Problems.bytes(manifest) + 5 * StringUtils.countMatches(manifest, '$') > MANIFEST_BYTES) {
+        } else if (Json.size(manifest) + 5 * StringUtils.countMatches(manifest, '$') > MANIFEST_BYTES) {
             problems.add(path + ".manifest", "is over 96 KiB; put it on a volume and use manifestFrom");
         } else {
             manifest(task, manifest, watch, path);

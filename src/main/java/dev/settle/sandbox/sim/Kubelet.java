@@ -7,6 +7,7 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
+import dev.settle.job.Simulated;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -118,7 +119,7 @@ final class Kubelet {
         JsonNode progress = status.deepCopy().without("conditions");
         if (!progress.equals(written.get(pod.ref()))) {
             ObjectNode metadata = Json.object(
-                    "uid", pod.uid(), "annotations", run.simulated() ? Map.of(Simulation.SIMULATED, "true") : null);
+                    "uid", pod.uid(), "annotations", run.simulated() ? Map.of(Simulated.ANNOTATION, "true") : null);
             api.patch(pod.ref(), "status", Json.object("metadata", metadata, "status", status));
             written.put(pod.ref(), progress);
         }

@@ -21,9 +21,6 @@ import javax.net.ssl.SSLContext;
 
 /** Plays the controller manager, the scheduler and every kubelet against a real API server. */
 public final class Simulation implements Closeable {
-    /** The annotation on every node of a sandbox, and on each pod with a container that was not really run. */
-    public static final String SIMULATED = "settle.dev/simulated";
-
     public static final Kind SERVICE_ACCOUNT = new Kind("", "v1", "ServiceAccount", "serviceaccounts", true);
 
     private static final Fields NODE = Fields.of("spec.taints", "spec.unschedulable", "status.conditions");

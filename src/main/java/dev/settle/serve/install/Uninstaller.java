@@ -13,6 +13,7 @@ import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.engine.Settings;
 import dev.settle.reconcile.engine.Status;
+import dev.settle.text.Prose;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,10 +67,8 @@ public final class Uninstaller {
                 .map(object -> object + (object.namespace().isEmpty() ? "" : " in namespace " + object.namespace()))
                 .toList();
         if (!active.isEmpty()) {
-            String more = active.size() > NAMES_SHOWN ? " and " + (active.size() - NAMES_SHOWN) + " more" : "";
-            throw new BadInputException(
-                    "work is under way on " + active.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "))
-                            + more + "; wait for it, or pass --force and finish it with `settle apply`");
+            throw new BadInputException("work is under way on " + Prose.some(active, NAMES_SHOWN)
+                    + "; wait for it, or pass --force and finish it with `settle apply`");
         }
     }
 
