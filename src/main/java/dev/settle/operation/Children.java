@@ -2,18 +2,22 @@ package dev.settle.operation;
 
 import dev.settle.cluster.GitOps;
 import dev.settle.cluster.KubeObject;
+import dev.settle.operation.model.Kinds;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** What an operation and a group have in common as parents. */
 final class Children {
     private Children() {}
 
     static Map<String, String> inheritedLabels(KubeObject parent) {
-        return GitOps.withoutTracking(parent.labels());
+        Map<String, String> labels = new TreeMap<>(GitOps.withoutTracking(parent.labels()));
+        labels.put(Kinds.PART_LABEL, "true");
+        return labels;
     }
 
     /**

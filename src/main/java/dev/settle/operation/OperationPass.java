@@ -85,7 +85,9 @@ final class OperationPass {
                 .progress(
                         tasksDone,
                         groups.stream().mapToInt(Plan.Group::nodeCount).sum());
-        boolean same = life.equals(Life.of(operation)) && Objects.equals(refusedAt, stored.refusedAt());
+        boolean same = life.equals(Life.of(operation))
+                && succeeded == stored.succeededGroups()
+                && Objects.equals(refusedAt, stored.refusedAt());
         return same ? step.reporting(status) : step.recording(status);
     }
 
@@ -134,9 +136,10 @@ final class OperationPass {
         Summary total = Summary.CLEAN;
         for (Plan.Group planned : frozen.groups()) {
             Optional<KubeObject> group = view.get(Kinds.GROUPS, planned.objectName(operation));
-            if (group.filter(found ->
-                            found.isOwnedBy(operation) && Life.of(found).completed())
-                    .isEmpty()) {
+            Optional<KubeObject> done = group.filter(
+                    found -> found.isOwnedBy(operation) && Life.of(found).completed());
+            // One that was counted stays done, even if someone has tidied it away.
+            if (done.isEmpty() && succeeded >= stored.succeededGroups()) {
                 Step step = group.filter(found -> found.isOwnedBy(operation) && !strays.contains(found.name()))
                         .map(this::follow)
                         .orElseGet(() -> stop(strays).map(Step::of).orElseGet(() -> create(frozen, planned, group)));
@@ -147,7 +150,7 @@ final class OperationPass {
             succeeded++;
             tasksDone += planned.nodeCount();
             total = total.plus(
-                    Objects.requireNonNullElse(GroupStatus.of(group.get()).summary(), Summary.CLEAN));
+                    done.map(found -> GroupStatus.of(found).summary()).orElse(Summary.CLEAN));
         }
         return strays.isEmpty() ? finish(frozen, total) : Step.of(stop(strays).orElseThrow());
     }
@@ -165,7 +168,9 @@ final class OperationPass {
     private Step follow(KubeObject group) {
         Standing standing = new Standing(group, lineage, view);
         tasksDone += standing.succeeded();
-        Outcome outcome = standing.isDone() ? new Outcome.Working("Running", group + " is done") : standing.outcome();
+        Outcome outcome = Standing.fault(group)
+                .orElseGet(() ->
+                        standing.isDone() ? new Outcome.Working("Running", group + " is done") : standing.outcome());
         // The group gets to store the same before a run ends.
         boolean echoed = group.condition("Ready")
                 .filter(ready -> ready.reason().equals(outcome.reason()))

@@ -85,6 +85,8 @@ final class OperationReconciler implements Reconciler {
         Life life = Life.of(operation);
         if (operation.terminating()) {
             return Roots.asDeleted(operation, Roots.deleting(operation, view));
+        } else if (life.completed() && OperationStatus.of(operation).plan() == null) {
+            return Step.settled("FinishedElsewhere", "another controller finished it, and settle has checked nothing");
         } else if (life.completed()) {
             Summary summary =
                     Objects.requireNonNullElse(OperationStatus.of(operation).summary(), Summary.CLEAN);

@@ -86,8 +86,19 @@ final class Roots {
         if (running.isPresent()) {
             return Step.working("Deleting", "waiting for the command on " + TaskSpec.node(running.get()) + " to end");
         }
-        List<Change> uncordons =
-                Cordons.madeBy(root, view).stream().map(Cordons::uncordon).toList();
+        List<KubeObject> cordoned = Cordons.madeBy(root, view);
+        Optional<String> holder = cordoned.stream()
+                .flatMap(node -> NodeLock.blocker(node, root, view).stream())
+                .findFirst();
+        if (holder.isPresent()) {
+            return Step.working(
+                    "Deleting", "waiting for " + holder.get() + ", which holds a node that is to be uncordoned");
+        }
+        // A lock that outlived its task, as after a foreground deletion, means that a command may still be running.
+        List<Change> uncordons = cordoned.stream()
+                .filter(node -> node.annotation(NodeLock.KEY).isEmpty())
+                .map(Cordons::uncordon)
+                .toList();
         return uncordons.isEmpty()
                 ? last
                 : Step.working("Deleting", "undoing its cordons").doing(uncordons);
@@ -102,15 +113,17 @@ final class Roots {
 
     /** Ends an abort once no command is under way: healthy nodes are uncordoned, and the others are named. */
     static Step abort(KubeObject root, Collection<String> nodes, View view) {
-        Map<String, Map<String, String>> resources = new HashMap<>();
-        openTasks(root, view)
-                .forEach(task ->
-                        resources.put(TaskSpec.node(task), TaskStatus.of(task).resources()));
+        Map<String, TaskStatus> tasks = new HashMap<>();
+        openTasks(root, view).forEach(task -> tasks.put(TaskSpec.node(task), TaskStatus.of(task)));
         List<Change> uncordons = new ArrayList<>();
         List<String> left = new ArrayList<>();
         for (KubeObject node : Cordons.madeBy(root, view)) {
+            Optional<TaskStatus> task = Optional.ofNullable(tasks.get(node.name()));
             new ControlPlane(view)
-                    .problem(node, resources.getOrDefault(node.name(), Map.of()))
+                    .problem(node, task.map(TaskStatus::resources).orElse(Map.of()))
+                    .or(() -> task.filter(TaskStatus::mayStillRun)
+                            .map(any -> "a command may still run on " + node.name()))
+                    .or(() -> NodeLock.blocker(node, root, view).map(holder -> node.name() + " is locked by " + holder))
                     .ifPresentOrElse(left::add, () -> uncordons.add(Cordons.uncordon(node)));
         }
         if (!uncordons.isEmpty()) {

@@ -16,6 +16,7 @@ import dev.settle.operation.node.Nodes;
 import dev.settle.operation.task.TaskWords;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.View;
+import dev.settle.reconcile.engine.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +45,7 @@ final class Standing {
     private final Set<String> invalid = new TreeSet<>();
     private final List<String> startable = new ArrayList<>();
     private Optional<KubeObject> inTheWay = Optional.empty();
+    private Optional<Outcome> fault = Optional.empty();
     private int leadingDone;
     private int succeeded;
 
@@ -63,6 +65,14 @@ final class Standing {
         return view.where(Kinds.TASKS, "/status/completionTime", "");
     }
 
+    /** What a controller says of an object that it may not, or cannot, work on. */
+    static Optional<Outcome> fault(KubeObject object) {
+        return object.condition("Blocked")
+                .filter(blocked ->
+                        List.of(Report.FORBIDDEN, Report.INTERNAL_ERROR).contains(blocked.reason()))
+                .map(blocked -> new Outcome.Blocked(blocked.reason(), blocked.message()));
+    }
+
     private void classify(KubeObject task) {
         if (!GroupStatus.expects(group, task) || !Checks.of(task).isEmpty()) {
             invalid.add(TaskSpec.node(task));
@@ -70,8 +80,13 @@ final class Standing {
         }
         open.add(task);
         // A task is at rest only once it has said so itself: a run ends with its root, and must leave none half-way.
-        if (Life.of(task).failed() && controls.recovery(task).isEmpty() && task.is("Stalled")) {
+        if (Life.of(task).failed()
+                && controls.recovery(task).isEmpty()
+                && task.is("Stalled")
+                && !(controls.stopping() && Roots.isAtWork(task, view))) {
             failed.add(task);
+        } else if (fault(task).isPresent()) {
+            fault = fault(task);
         } else if (!task.is("Blocked")
                 || controls.stopping()
                 || (controls.hold().isEmpty() && !controls.awaitsApproval(task))) {
@@ -175,7 +190,7 @@ final class Standing {
                     .map(ready -> new Outcome.Working(ready.reason(), ready.message() + more))
                     .orElseGet(() -> new Outcome.Working("Running", TaskSpec.node(task) + ": in progress" + more));
         }
-        Optional<Outcome> stop = stop();
+        Optional<Outcome> stop = fault.or(this::stop);
         if (stop.isPresent() && (open.isEmpty() || !(stop.get() instanceof Outcome.Working))) {
             return stop.get();
         } else if (!open.isEmpty() && toStart().isEmpty()) {

@@ -81,8 +81,11 @@ public final class Tree {
             branches.add(view.get(Kinds.GROUPS, planned.objectName(operation))
                     .filter(group -> group.isOwnedBy(operation))
                     .map(group -> new Branch(title + phase(group), nodes(group)))
-                    .orElseGet(() ->
-                            new Branch(title + "not started (" + Words.count(planned.nodeCount(), "node") + ")")));
+                    .orElseGet(() -> new Branch(title
+                            + (branches.size() < OperationStatus.of(operation).succeededGroups()
+                                    ? "Succeeded ("
+                                    : "not started (")
+                            + Words.count(planned.nodeCount(), "node") + ")")));
         }
         return branches;
     }

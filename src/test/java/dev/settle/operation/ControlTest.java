@@ -207,4 +207,60 @@ class ControlTest {
         assertThat(table.run("executionMode: DryRun, " + workflow(DRAINED_EXEC)).message())
                 .contains("would be blocked", "ml/keep");
     }
+
+    @Test
+    void aDeletionThatTookTheTasksFirstLeavesABusyNodeCordoned() {
+        table.run(workflow(DRAINED_EXEC));
+        table.patch(table.operation(), "{metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}}");
+        table.view.without(table.task("n1").ref()).without(Kinds.GROUP.ref("", "op-01-g"));
+        table.settle();
+
+        assertThat(table.all(Kinds.OPERATION)).isEmpty();
+        assertThat(table.isCordoned("n1")).isTrue();
+    }
+
+    @Test
+    void aGroupThatLostItsOwnerDoesNotRunUnasked() {
+        table.run("executionMode: Controlled, " + workflow(EXEC));
+        table.view.without(table.operation().ref());
+        table.patch(table.get(Kinds.GROUP, "op-01-g"), "{metadata: {ownerReferences: null}}");
+        table.settle();
+
+        assertThat(table.outcome("op-01-g").reason()).isEqualTo("Orphaned");
+        assertThat(table.all(Kind.JOB)).isEmpty();
+    }
+
+    @Test
+    void aCommandThatNeverReachedItsNodeIsNotBegunByAnAbort() {
+        table.run(workflow(EXEC));
+        table.view.without(table.waitingJobs().get(0).ref());
+        table.request(Requests.CANCEL, "no");
+
+        assertThat(table.waitingRequest().attachOnly()).isTrue();
+        assertThat(table.agentSucceeds(Report.NOT_BEGUN).reason()).isEqualTo(Life.ABORTED);
+        assertThat(task().results()).isEmpty();
+    }
+
+    @Test
+    void aCommandThatWasLaunchedLongAgoPassesTheGatesAgain() {
+        table.run(workflow(EXEC));
+        table.view.without(table.waitingJobs().get(0).ref());
+        table.after(Duration.ofHours(1));
+        assertThat(table.waitingRequest().attachOnly()).isTrue();
+
+        table.agentSucceeds(Report.NOT_BEGUN);
+        assertThat(table.waitingRequest().attachOnly()).isFalse();
+    }
+
+    @Test
+    void aNodeWhoseCommandMayStillRunStaysLockedAndCordoned() {
+        table.run(workflow(DRAINED_EXEC));
+        while (!table.waitingJobs().isEmpty()) {
+            table.agentEnds(137, "");
+        }
+        assertThat(table.get(Kind.NODE, "n1").annotation(NodeLock.KEY)).isPresent();
+
+        assertThat(table.request(Requests.CANCEL, "no").message()).endsWith("a command may still run on n1");
+        assertThat(table.get(Kind.NODE, "n1").annotation(NodeLock.KEY)).isEmpty();
+    }
 }

@@ -159,4 +159,47 @@ class DrainTest {
         assertThat(table.evicted).containsExactly("back");
         assertThat(table.waitingJobs()).hasSize(1);
     }
+
+    @Test
+    void aPodThatComesBackToTheCordonedNodeIsNotEvictedForEver() {
+        KubeObject budget = budget("ml", "keep", "slow", 0);
+        table.put(pod("ml", "tolerant", "n1", "ReplicaSet"))
+                .put(pod("ml", "slow", "n1", "ReplicaSet"))
+                .put(budget)
+                .run(DRAIN);
+        table.after(Duration.ofSeconds(5));
+        table.put(pod("ml", "replacement", "n1", "ReplicaSet")).patch(budget, "{status: {disruptionsAllowed: 1}}");
+        table.settle();
+
+        assertThat(table.evicted).containsExactly("tolerant", "slow");
+        assertThat(table.waitingJobs()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"fail, false", "pass, true"})
+    void aCordonIsTakenOverFromAFailureButNotFromASuccess(String end, boolean staysCordoned) {
+        table.run(workflow("nodeFilter: Head", "{kubectlDrain: {}}, {" + end + ": {}}"));
+        table.put(Fixtures.object(Kinds.OPERATION, "next", DRAIN)).settle();
+        table.agentSucceeds(Report.of("fine"));
+        assertThat(table.isCordoned("n1")).isEqualTo(staysCordoned);
+    }
+
+    @Test
+    void aCordonThatSomeoneUndidAndMadeAgainIsTheirs() {
+        table.run(workflow("{kubectlDrain: {}}, {fail: {}}"));
+        table.patch(table.get(Kind.NODE, "n1"), "{spec: {unschedulable: null}}");
+        table.settle();
+        table.patch(table.get(Kind.NODE, "n1"), "{spec: {unschedulable: true}}");
+        table.request(Requests.CANCEL, "no");
+        assertThat(table.isCordoned("n1")).isTrue();
+    }
+
+    @Test
+    void aNodeThatAnotherOperationHoldsIsNotUncordoned() {
+        table.run(DRAIN);
+        table.put(Fixtures.object(Kinds.TASK, "undo", "nodeName: n2, commands: [{kubectlUncordon: {nodes: [n1]}}]"))
+                .settle();
+        assertThat(table.outcome("undo").reason()).isEqualTo("NodeLocked");
+        assertThat(table.isCordoned("n1")).isTrue();
+    }
 }

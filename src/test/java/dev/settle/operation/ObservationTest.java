@@ -144,4 +144,12 @@ class ObservationTest {
         assertThat(table.after(Duration.ofMinutes(2)).message()).contains("the agent did not start: n1 is not Ready");
         assertThat(table.all(Kind.JOB)).isEmpty();
     }
+
+    @Test
+    void theOnlyApiServerMustShowItself() {
+        Tabletop table = new Tabletop("cp1");
+        table.run(workflow("{kubeadmUpgradeNode: {}}"));
+        table.view.without(Kind.POD.ref("kube-system", "kube-apiserver-cp1"));
+        assertThat(table.agentSucceeds(AT_NEW).message()).endsWith("cp1 shows no API server");
+    }
 }

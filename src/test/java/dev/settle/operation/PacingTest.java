@@ -148,4 +148,13 @@ class PacingTest {
         table.put(object(Kinds.OPERATION, "repair", workflow(EXEC))).settle();
         assertThat(table.waitingRequest().id()).startsWith("repair");
     }
+
+    @Test
+    void aPeerThatStaysDownFailsTheCommandAndFreesTheTurn() {
+        Tabletop table = new Tabletop("cp1", "cp2");
+        table.setReady("cp2", false);
+        table.run(workflow(EXEC));
+        assertThat(table.after(Duration.ofMinutes(10))).isInstanceOf(Outcome.Failed.class);
+        assertThat(table.all(Kind.LEASE)).isEmpty();
+    }
 }

@@ -91,6 +91,7 @@ class ProgressTest {
                 .isEqualTo(Map.of(
                         "a", "b",
                         "team", "ml",
+                        Kinds.PART_LABEL, "true",
                         KubeObject.MANAGED_BY, "settle",
                         Kinds.OPERATION_LABEL, "op",
                         Kinds.UID_LABEL, table.operation().uid(),
@@ -234,5 +235,34 @@ class ProgressTest {
         assertThat(table.settle()).isInstanceOf(Outcome.Settled.class);
         table.patch(table.operation(), "{spec: {executionMode: DryRun}}");
         assertThat(table.settle()).isInstanceOf(Outcome.Failed.class);
+    }
+
+    @Test
+    void aFinishedGroupThatIsTidiedAwayDoesNotRunAgain() {
+        table.run("custom: {workflow: [" + entry("a", "", "{pass: {}}") + ", " + entry("b", "nodeFilter: Head", WAIT)
+                + "]}");
+        table.view.without(Kinds.GROUP.ref("", "op-01-a"));
+
+        assertThat(table.after(MINUTE)).isInstanceOf(Outcome.Settled.class);
+        assertThat(table.all(Kinds.GROUP)).extracting(KubeObject::name).containsExactly("op-02-b");
+    }
+
+    @Test
+    void whatAnotherControllerFinishedClaimsNoVersion() {
+        table.put(object(Kinds.OPERATION, "op", "upgrade: {kubernetesVersion: v1.34.3}")
+                .with("status", Map.of("completionTime", "2022-01-01T00:00:00Z")));
+        assertThat(table.settle().reason()).isEqualTo("FinishedElsewhere");
+    }
+
+    @Test
+    void aTaskThatItsControllerMayNotWorkOnBlocksItsGroup() {
+        table.run(workflow(WAIT));
+        table.patch(
+                table.task("n1"),
+                "{status: {conditions: [{type: Blocked, status: 'True', reason: Forbidden, message: denied}]}}");
+        assertThat(new GroupReconciler()
+                        .reconcile(table.get(Kinds.GROUP, "op-01-g"), table.view)
+                        .outcome())
+                .isEqualTo(new Outcome.Blocked("Forbidden", "denied"));
     }
 }

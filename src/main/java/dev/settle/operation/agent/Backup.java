@@ -1,5 +1,6 @@
 package dev.settle.operation.agent;
 
+import dev.settle.host.AtomicFiles;
 import dev.settle.host.Host;
 import dev.settle.operation.model.Report;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.Optional;
 
 /** Saves what it takes to put a node back as it was. It holds keys, so only root may read it. */
 record Backup(Host host, Request request) implements NodeWork {
+    private static final String ARCHIVE = "kubernetes.tar.gz";
     private static final List<String> SAVED =
             List.of("etc/kubernetes", "var/lib/kubelet/config.yaml", "var/lib/kubelet/kubeadm-flags.env");
 
@@ -40,11 +42,15 @@ record Backup(Host host, Request request) implements NodeWork {
 
     @Override
     public Report run(Journal journal) throws IOException {
-        String folder = request.backups();
+        // An earlier backup is the one from before the work, and is never overwritten.
+        String folder = journal.remember(
+                "folder",
+                () -> request.backups()
+                        + (Files.exists(host.path(request.backups() + "/" + ARCHIVE)) ? "/" + request.id() : ""));
+        String partial = folder + "/" + ARCHIVE + ".partial";
         Journal.createPrivate(host.path(folder));
         // Links are followed, since a saved link would save nothing. kubeadm keeps old copies of etcd under tmp.
-        List<String> tar = new ArrayList<>(
-                List.of("tar", "-czhf", folder + "/kubernetes.tar.gz", "--exclude=etc/kubernetes/tmp", "-C", "/"));
+        List<String> tar = new ArrayList<>(List.of("tar", "-czhf", partial, "--exclude=etc/kubernetes/tmp", "-C", "/"));
         for (String path : SAVED) {
             if (host.simulated() || Files.exists(host.path("/" + path))) {
                 tar.add(path);
@@ -58,6 +64,11 @@ record Backup(Host host, Request request) implements NodeWork {
         Optional<StaticPod> etcd = StaticPod.read(host, "etcd");
         if (etcd.isPresent()) {
             journal.runAll("etcd", snapshot(etcd.get(), folder + "/etcd.db"));
+        }
+        if (Files.exists(host.path(partial))) {
+            AtomicFiles.move(host.path(partial), host.path(folder + "/" + ARCHIVE));
+        }
+        if (etcd.isPresent()) {
             return Report.of("saved kubernetes.tar.gz and etcd.db in " + folder);
         }
         return Report.of("saved kubernetes.tar.gz in " + folder

@@ -132,7 +132,18 @@ record Installer(Host host, Request request, Action.Release release) {
     private List<String> present(List<String> programs) throws IOException {
         List<String> found = new ArrayList<>();
         for (String program : programs) {
-            probe().find(program).ifPresent(path -> found.add(program));
+            Optional<String> place = probe().find(program);
+            // A link to a program of another name, as snap makes, must not be written through.
+            boolean foreign = place.isPresent()
+                    && release.packageManager() == null
+                    && !String.valueOf(host.path(place.get()).getFileName()).startsWith(program);
+            if (foreign && program.equals(programs.get(0))) {
+                throw new IOException(place.get() + " is a link to another program, and cannot be replaced");
+            } else if (foreign) {
+                host.log(place.get() + " is a link to another program, and is left as it is");
+            } else if (place.isPresent()) {
+                found.add(program);
+            }
         }
         return found;
     }

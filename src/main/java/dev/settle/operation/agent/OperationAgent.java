@@ -10,6 +10,7 @@ import dev.settle.operation.model.Report;
 import dev.settle.operation.model.Version;
 import dev.settle.operation.model.Words;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,6 +33,9 @@ public final class OperationAgent implements Agent<Request> {
             return text(Report.of(work.check()), host);
         }
         return HostLock.holding(host, () -> {
+            if (request.attachOnly() && !Files.exists(host.path(Request.JOURNALS + "/" + request.id()))) {
+                return Json.text(Report.NOT_BEGUN);
+            }
             Journal journal = new Journal(host, request.id(), request.limit());
             // What was true before the work need not be true half-way, so an agent that takes over does not check.
             journal.remember("checked", work::check);

@@ -1,12 +1,14 @@
 package dev.settle.operation.agent;
 
 import dev.settle.cluster.Json;
+import dev.settle.host.AtomicFiles;
 import dev.settle.host.Causes;
 import dev.settle.host.Host;
 import dev.settle.operation.model.Action;
 import dev.settle.operation.model.LeafCertificate;
 import dev.settle.operation.model.Report;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +31,8 @@ import java.util.stream.Stream;
 record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
     private static final Duration GLANCE = Duration.ofSeconds(1);
     private static final int GLANCES = 300;
+    /** Has a file for each certificate from before its renewal until it is in use: a fresh one may not be. */
+    private static final String UNFINISHED = Request.JOURNALS + "/unfinished-renewals/";
 
     @Override
     public String check() throws IOException {
@@ -59,6 +63,7 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
             Optional<X509Certificate> found = named || renew.everything() ? pki.read(leaf) : Optional.empty();
             if (found.isPresent()) {
                 boolean fresh = days != null
+                        && !Files.exists(host.path(UNFINISHED + leaf.key()))
                         && expiry(found.get()).isAfter(Instant.now().plus(Duration.ofDays(days)));
                 if (named && !pki.canRenew(leaf)) {
                     throw new IOException(leaf.key() + " is signed elsewhere, so kubeadm cannot renew it");
@@ -86,6 +91,9 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
         Stream<String> names = renew.everything() && renew.expiringWithinDays() == null
                 ? Stream.of(Action.Renew.ALL)
                 : before.keySet().stream().map(LeafCertificate::key);
+        for (LeafCertificate leaf : host.simulated() ? Set.<LeafCertificate>of() : before.keySet()) {
+            AtomicFiles.write(host.path(UNFINISHED + leaf.key()), new byte[0], AtomicFiles.PRIVATE);
+        }
         journal.runAll("renew", names.map(Action.Renew::argv).toList());
         if (host.simulated()) {
             return Report.of("would renew " + names(before.keySet()));
@@ -96,6 +104,9 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
         if (before.containsKey(LeafCertificate.API_SERVER) && pki.apiServer().isPresent()) {
             served = "; the API server presents one that expires at "
                     + expiry(confirmServed(pki, pki.apiServer().get()));
+        }
+        for (LeafCertificate leaf : before.keySet()) {
+            AtomicFiles.delete(host.path(UNFINISHED + leaf.key()));
         }
         String message = "renewed " + names(before.keySet()) + " until " + expiry + served + signedElsewhere(pki);
         return new Report(message, null, null, restarted, false);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One command for one node.
  *
  * @param id names the journal. It is the same for every agent that is sent for this try of this command.
+ * @param attachOnly see a command through if an earlier agent began it, and otherwise begin nothing
  * @param server the API server that the kubelet must not get ahead of, if known
  * @param backups where this task's backups go
  * @param kubeadm where the task gets its kubeadm, for a dry run to borrow one
@@ -19,6 +20,7 @@ public record Request(
         String architecture,
         boolean controlPlane,
         boolean dryRun,
+        boolean attachOnly,
         @Nullable String server,
         String backups,
         Action.@Nullable Release kubeadm,

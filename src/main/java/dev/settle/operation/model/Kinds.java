@@ -23,6 +23,9 @@ public final class Kinds {
     public static final String GROUP_LABEL = API_GROUP + "/taskgroup";
     public static final String ORDER_LABEL = API_GROUP + "/order";
 
+    /** Marks what a parent made, so that it is known for a part even if it loses its owner. */
+    public static final String PART_LABEL = "settle.dev/part";
+
     private static final int NAME_LIMIT = 253;
 
     private Kinds() {}

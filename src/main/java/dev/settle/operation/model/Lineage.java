@@ -19,7 +19,9 @@ public record Lineage(KubeObject root, Optional<KubeObject> group) {
         Optional<KubeObject> group =
                 Optional.of(object).filter(self -> self.kind().equals(Kinds.GROUP));
         if (parents.isEmpty()) {
-            return Optional.of(new Lineage(object, group));
+            // Its mode, pauses and policies were its owner's, so a part must not go on by itself.
+            return Optional.of(new Lineage(object, group))
+                    .filter(any -> object.label(Kinds.PART_LABEL).isEmpty());
         }
         return view.get(parents.get(), object.owner().orElseThrow().name())
                 .filter(object::isOwnedBy)
@@ -29,7 +31,9 @@ public record Lineage(KubeObject root, Optional<KubeObject> group) {
 
     /** What an object says while {@link #of} is empty. */
     public static Step orphan(KubeObject object) {
-        return Step.working("OwnerMissing", "the owner of " + object + " was not found, so nothing is run");
+        return isRoot(object)
+                ? Step.blocked("Orphaned", object + " has lost its owner, so nothing is run; delete it")
+                : Step.working("OwnerMissing", "the owner of " + object + " was not found, so nothing is run");
     }
 
     private static Optional<Source> parentSource(KubeObject object) {

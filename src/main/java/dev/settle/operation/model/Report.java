@@ -16,6 +16,9 @@ public record Report(
     /** An annotation of a static pod, whose value names the command that restarted it. */
     public static final String RESTART_MARK = "settle.dev/restarted-for";
 
+    /** From an agent that was only to attach, and found nothing to attach to. */
+    public static final Report NOT_BEGUN = of("no agent has begun this command");
+
     public static Report of(String message) {
         return new Report(message, null, null, List.of(), false);
     }

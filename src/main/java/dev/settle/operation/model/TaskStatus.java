@@ -31,6 +31,12 @@ public record TaskStatus(
         @Doc("The node's extended resources when the task began.")
         Map<String, String> resources,
 
+        @Doc("Since when the drained nodes have been cordoned. A pod made after that is meant to be there.") @Nullable
+        Instant cordonedSince,
+
+        @Doc("The command failed without its agent's word, so it may still be running.")
+        boolean mayStillRun,
+
         @Doc("The retry request that had been seen when the command failed.") @Nullable
         String failedAt,
 

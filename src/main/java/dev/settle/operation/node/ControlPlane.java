@@ -21,7 +21,7 @@ import java.util.Set;
 public record ControlPlane(View view) {
     public static final Kind DAEMON_SET = new Kind("apps", "v1", "DaemonSet", "daemonsets", true);
 
-    private static final String API_SERVER = "kube-apiserver";
+    public static final String API_SERVER = "kube-apiserver";
 
     private static final Source PODS = Source.of(Kind.POD)
             .in("kube-system")

@@ -2,9 +2,12 @@ package dev.settle.operation.node;
 
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
+import dev.settle.operation.model.Kinds;
+import dev.settle.operation.model.Life;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.View;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Cordons that say who made them, in the same write, so that nobody else's is ever undone. */
 public final class Cordons {
@@ -22,6 +25,15 @@ public final class Cordons {
 
     public static boolean isBy(KubeObject node, KubeObject root) {
         return node.annotation(KEY).filter(mark(root)::equals).isPresent();
+    }
+
+    /** Such a cordon is taken over by whoever finishes the work. One that a success left was meant to stay. */
+    static boolean isLeftByAFailure(KubeObject node, KubeObject asking, View view) {
+        return node.annotation(KEY).isPresent()
+                && !isBy(node, asking)
+                && Stream.of(Kinds.OPERATIONS, Kinds.GROUPS, Kinds.TASKS)
+                        .flatMap(source -> view.list(source).stream())
+                        .anyMatch(other -> isBy(node, other) && Life.of(other).failed());
     }
 
     public static List<KubeObject> madeBy(KubeObject root, View view) {

@@ -27,11 +27,11 @@ public record Drain(KubeObject node, DrainPolicy policy, View view) {
     }
 
     /** @param root whose cordon it is */
-    public Finding advance(KubeObject root, Instant since) {
-        Tenants tenants = Tenants.of(node, policy, view);
+    public Finding advance(KubeObject root, Instant since, Instant cordonedSince) {
+        Tenants tenants = Tenants.of(node, policy, cordonedSince, view);
         if (!tenants.objections().isEmpty()) {
             return failed(Words.some(tenants.objections()));
-        } else if (!Nodes.isCordoned(node)) {
+        } else if (!Nodes.isCordoned(node) || Cordons.isLeftByAFailure(node, root, view)) {
             return new Finding.Waiting("Draining", "cordoning " + node.name(), Cordons.cordon(node, root));
         }
         List<String> held = new ArrayList<>();

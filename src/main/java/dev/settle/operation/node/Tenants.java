@@ -9,6 +9,7 @@ import dev.settle.cluster.Source;
 import dev.settle.operation.model.DrainPolicy;
 import dev.settle.operation.model.Words;
 import dev.settle.reconcile.View;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,10 +33,15 @@ public record Tenants(
                     "status.conditions.status"));
 
     public static Tenants of(KubeObject node, DrainPolicy policy, View view) {
+        return of(node, policy, Instant.MAX, view);
+    }
+
+    /** A pod that was made for a cordoned node tolerates that, or names the node. Evicted, it would only come back. */
+    static Tenants of(KubeObject node, DrainPolicy policy, Instant cordonedSince, View view) {
         Tenants tenants = new Tenants(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Optional<Selector> waitFor = Optional.ofNullable(policy.waitFor()).map(Selector::of);
         for (KubeObject pod : view.where(PODS, "/spec/nodeName", node.name())) {
-            if (stays(pod, view)) {
+            if (stays(pod, view) || pod.created().isAfter(cordonedSince)) {
                 continue;
             }
             if (pod.terminating()) {

@@ -91,8 +91,8 @@ public final class Preview {
                 "backups: on each node, in a folder for each stage under " + backups,
                 "to recover over SSH: each command's output is under " + Request.JOURNALS
                         + "; to put the files back, run",
-                "  tar -xzf FOLDER/kubernetes.tar.gz -C / && systemctl restart kubelet",
-                "  replaced binaries are in FOLDER too, and a stacked etcd is FOLDER/etcd.db (etcdutl snapshot restore)");
+                "  tar -xzf FOLDER/kubernetes.tar.gz -C / --exclude=manifests/etcd.yaml && systemctl restart kubelet",
+                "  replaced binaries are in FOLDER too, and the old etcd.yaml may go back only together with FOLDER/etcd.db");
     }
 
     private boolean started() {

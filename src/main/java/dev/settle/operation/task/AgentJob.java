@@ -50,6 +50,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
     private static final Duration START_PATIENCE_IF_NOT_READY = Duration.ofMinutes(2);
     private static final Duration SILENCE = Duration.ofMinutes(15);
     private static final Duration REPORT_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration GATES_HOLD = Duration.ofMinutes(1);
     private static final Duration KEEP = Duration.ofHours(1);
 
     sealed interface State {
@@ -57,7 +58,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
 
         record Reported(Report report) implements State {}
 
-        record Failed(Failure failure) implements State {}
+        record Failed(Failure failure, boolean mayStillRun) implements State {}
 
         record Lost() implements State {}
     }
@@ -84,7 +85,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
         Optional<KubeObject> found =
                 view.get(Jobs.in(ref.namespace()), ref.name()).filter(job -> job.isOwnedBy(task));
         if (found.isEmpty()) {
-            return create(ref, ledger);
+            return create(ref, ledger, launch);
         }
         KubeObject job = found.get();
         JobState state = JobState.of(job, view);
@@ -96,7 +97,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
             boolean ready = node.is("Ready");
             String why = ready ? waiting.message() : node.name() + " is not Ready";
             return view.hasPassed(job.created().plus(ready ? START_PATIENCE : START_PATIENCE_IF_NOT_READY))
-                    ? failure("the agent did not start: " + why)
+                    ? failure("the agent did not start: " + why, launch > 0)
                     : new State.Pending(new Finding.Waiting("StartingAgent", "starting the agent: " + why));
         }
         return running(ledger.command());
@@ -111,8 +112,10 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
         return command.type() != Command.Type.EXEC
                         && since.filter(time -> view.hasPassed(time.plus(SILENCE)))
                                 .isPresent()
-                ? failure(node.name() + " has not been Ready for " + Durations.format(SILENCE)
-                        + ", so the command's result is unknown")
+                ? failure(
+                        node.name() + " has not been Ready for " + Durations.format(SILENCE)
+                                + ", so the command's result is unknown",
+                        true)
                 : new State.Pending(new Finding.Waiting(
                         "Running", "running, as far as is known: " + node.name() + " is not Ready"));
     }
@@ -123,7 +126,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
             try {
                 return new State.Reported(Json.bind(Json.parse(report.get()), Report.class));
             } catch (IllegalArgumentException e) {
-                return failure("the agent's report was not understood; is its image this version of settle?");
+                return failure("the agent's report was not understood; is its image this version of settle?", false);
             }
         }
         Instant ended =
@@ -136,32 +139,36 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
     private static State failed(JobState.Failed failed, int launch) {
         OptionalInt code = failed.exitCode();
         if (code.orElse(0) == 1 && failed.reason().equals("Error")) {
-            return new State.Failed(Failure.parse(failed.message()));
+            return new State.Failed(Failure.parse(failed.message()), false);
         }
         boolean lost = code.isPresent()
                 ? code.getAsInt() > LAST_OWN_CODE
                 : !NOT_LOST.contains(failed.reason())
                         && (failed.container().isEmpty() || !failed.message().contains("cannot start"));
-        return lost ? lost(launch, failed.explain()) : failure("the agent failed: " + failed.explain());
+        return lost
+                ? lost(launch, failed.explain())
+                : failure(
+                        "the agent failed: " + failed.explain(),
+                        launch > 0 || failed.reason().equals("DeadlineExceeded"));
     }
 
     private static State lost(int launch, String why) {
         return launch < RELAUNCHES
                 ? new State.Lost()
-                : failure((launch + 1) + " agents were lost, so the command's result is unknown: " + why);
+                : failure((launch + 1) + " agents were lost, so the command's result is unknown: " + why, true);
     }
 
-    private static State failure(String text) {
-        return new State.Failed(Failure.parse(Words.head(text, 4000)));
+    private static State failure(String text, boolean mayStillRun) {
+        return new State.Failed(Failure.parse(Words.head(text, 4000)), mayStillRun);
     }
 
-    private State create(Ref ref, Ledger ledger) {
+    private State create(Ref ref, Ledger ledger, int launch) {
         Optional<String> image = view.agentImage(lineage.root());
         Optional<String> refused = view.refusal(ref);
         if (image.isEmpty()) {
-            return failure("there is no image for the agent; name one with --agent-image");
+            return failure("there is no image for the agent; name one with --agent-image", launch > 0);
         } else if (refused.isPresent()) {
-            return failure("the agent's Job was refused: " + refused.get());
+            return failure("the agent's Job was refused: " + refused.get(), launch > 0);
         }
         Request request = request(ledger);
         List<String> secrets =
@@ -173,6 +180,15 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
         labels.keySet().retainAll(Set.of(Kinds.OPERATION_LABEL, Kinds.UID_LABEL));
         KubeObject job = Jobs.of(ref, labels, pod, request.deadline(), KEEP).ownedBy(task);
         return new State.Pending(new Finding.Waiting("StartingAgent", "starting the agent", Change.create(job)));
+    }
+
+    /** A driver may have died between passing the gates and making the Job. What it saw then may no longer hold. */
+    private boolean mustNotBegin(Ledger ledger) {
+        return lineage.controls().stopping()
+                || lineage.controls().hold().isPresent()
+                || ledger.attempt()
+                        .filter(attempt -> attempt.since().plus(GATES_HOLD).isBefore(view.now()))
+                        .isPresent();
     }
 
     private Request request(Ledger ledger) {
@@ -195,6 +211,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
                 Nodes.architecture(node),
                 controlPlane,
                 lineage.controls().dryRun(),
+                mustNotBegin(ledger),
                 server.map(Version::toString).orElse(null),
                 lineage.backups() + "/" + hop,
                 ledger.kubeadmSource().orElse(null),

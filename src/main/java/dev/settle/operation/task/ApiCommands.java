@@ -27,8 +27,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The commands that need only the API. They keep no state but their start, so they can stop at any moment. */
-record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view) {
+/** The commands that need only the API. They keep no state but times, so they can stop at any moment. */
+record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, Ledger ledger, View view) {
     private static final Source KUBE_PROXY = Source.of(ControlPlane.DAEMON_SET)
             .in("kube-system")
             .where("metadata.name=kube-proxy")
@@ -73,6 +73,10 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view)
     }
 
     Finding drain(Action.OnNodes targets, Instant since) {
+        boolean cordoned = targets.orElse(node.name()).stream()
+                .allMatch(name ->
+                        view.get(Nodes.ALL, name).filter(Nodes::isCordoned).isPresent());
+        Instant cordonedSince = ledger.cordoned(cordoned, view.now());
         return onEach(
                 targets,
                 target -> NodeLock.blocker(target, task, view)
@@ -80,7 +84,8 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view)
                         .or(() -> new ControlPlane(view).objection(target))
                         .<Finding>map(
                                 why -> Finding.waitUntil(since, policy().timeoutOrDefault(), "NodeLocked", why, view))
-                        .orElseGet(() -> new Drain(target, policy(), view).advance(lineage.root(), since)));
+                        .orElseGet(
+                                () -> new Drain(target, policy(), view).advance(lineage.root(), since, cordonedSince)));
     }
 
     private Finding uncordon(KubeObject target) {
@@ -88,7 +93,10 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, View view)
         boolean ours = Cordons.isBy(target, lineage.root())
                 || (target.annotation(Cordons.KEY).isPresent()
                         && !TaskSpec.of(task).has(Command.Type.DRAIN));
-        if (ours) {
+        Optional<String> holder = NodeLock.blocker(target, task, view);
+        if (ours && holder.isPresent()) {
+            return new Finding.Waiting("NodeLocked", target.name() + " is locked by " + holder.get());
+        } else if (ours) {
             return new Finding.Waiting("Uncordoning", "uncordoning " + target.name(), Cordons.uncordon(target));
         }
         return new Finding.Done(target.name()

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A task's hold on its node, and on the control plane's turn. A task that has failed gives both up, to allow repairs. */
+/** A task's hold on its node, and on the control plane's turn. Once its command is known to have failed it gives both up, to allow repairs. */
 record Claim(KubeObject task, Optional<KubeObject> node, Controls controls, View view) {
     /** Empty once the task may go on. */
     Optional<Finding.Waiting> acquire() {

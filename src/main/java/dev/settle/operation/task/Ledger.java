@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,8 @@ final class Ledger {
     private Map<String, String> resources;
     private @Nullable String failedAt;
     private long recoveredGeneration;
+    private @Nullable Instant cordonedSince;
+    private boolean mayStillRun;
 
     Ledger(KubeObject task, Controls controls) {
         TaskStatus stored = TaskStatus.of(task);
@@ -46,6 +49,8 @@ final class Ledger {
         this.attempt = stored.attempt();
         this.resources = stored.resources();
         this.failedAt = stored.failedAt();
+        this.cordonedSince = stored.cordonedSince();
+        this.mayStillRun = stored.mayStillRun();
         this.recoveredGeneration = stored.recoveredGeneration();
     }
 
@@ -120,6 +125,26 @@ final class Ledger {
         return attempt;
     }
 
+    /** Notes whether the nodes to drain are cordoned now, and returns since when they have been. */
+    Instant cordoned(boolean all, Instant now) {
+        cordonedSince = all ? Objects.requireNonNullElse(cordonedSince, now) : null;
+        return Objects.requireNonNullElse(cordonedSince, Instant.MAX);
+    }
+
+    boolean mayStillRun() {
+        return mayStillRun;
+    }
+
+    void doubt(boolean running) {
+        mayStillRun = running;
+    }
+
+    /** Goes back before the gates, under a new journal, when no agent had begun. */
+    void startOver(Instant now) {
+        retries++;
+        attempt = new TaskStatus.Attempt(TaskStatus.Stage.Started, now, 0, null);
+    }
+
     void reach(TaskStatus.Attempt next) {
         attempt = next;
     }
@@ -128,6 +153,9 @@ final class Ledger {
     void advance(TaskStatus.Result result, Instant now) {
         note(result);
         attempt = null;
+        if (inRange() && command().type() == Command.Type.UNCORDON) {
+            cordonedSince = null;
+        }
         if (current < commands.size()) {
             current++;
         } else {
@@ -157,6 +185,8 @@ final class Ledger {
     void recover(TaskSpec.Recovery how, Instant now) {
         life = life.recover();
         failedAt = null;
+        cordonedSince = null;
+        mayStillRun = false;
         recoveredGeneration = task.generation();
         TaskStatus.Result failure = results.size() == current && current > 0
                 ? results.remove(current - 1)
@@ -188,6 +218,8 @@ final class Ledger {
                 retries,
                 List.copyOf(results),
                 resources,
+                cordonedSince,
+                mayStillRun,
                 failedAt,
                 recoveredGeneration,
                 controls.frozenDigest(task, started));

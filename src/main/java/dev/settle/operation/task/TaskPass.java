@@ -12,12 +12,15 @@ import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
 import dev.settle.operation.model.Words;
 import dev.settle.operation.node.ControlPlane;
+import dev.settle.operation.node.Cordons;
 import dev.settle.operation.node.Finding;
 import dev.settle.operation.node.Nodes;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +30,8 @@ import java.util.stream.Stream;
 
 /** One pass over a task that has work left. Each stage is stored before what it allows is done. */
 public final class TaskPass {
+    private static final Duration PEER_PATIENCE = Duration.ofMinutes(10);
+
     private final KubeObject task;
     private final Lineage lineage;
     private final Controls controls;
@@ -92,9 +97,13 @@ public final class TaskPass {
         } else if (!inFlight && hold.isPresent()) {
             return Step.of(hold.get());
         }
-        Optional<Finding.Waiting> gate =
-                inFlight ? Optional.empty() : claim.acquire().or(() -> controlPlaneGate(node.get()));
-        return gate.isPresent() ? waiting(gate.get()) : run(node.get(), ledger.begin(node.get(), view.now()));
+        Optional<Finding.Waiting> unclaimed = inFlight ? Optional.empty() : claim.acquire();
+        if (unclaimed.isPresent()) {
+            return waiting(unclaimed.get());
+        }
+        TaskStatus.Attempt attempt = ledger.begin(node.get(), view.now());
+        Optional<Finding> gate = inFlight ? Optional.empty() : controlPlaneGate(node.get(), attempt.since());
+        return gate.isPresent() ? conclude(gate.get()) : run(node.get(), attempt);
     }
 
     /** The status records a recovery first and the spec is cleared second, so a kill between the two loses nothing. */
@@ -107,15 +116,17 @@ public final class TaskPass {
         return Change.patch(task, Json.object("spec", Json.object("recoveryMode", Json.REMOVE)));
     }
 
-    private Optional<Finding.Waiting> controlPlaneGate(KubeObject here) {
+    private Optional<Finding> controlPlaneGate(KubeObject here, Instant since) {
         return ledger.command().type().disrupts() && !controls.dryRun()
-                ? new ControlPlane(view).objection(here).map(why -> new Finding.Waiting("ControlPlaneUnhealthy", why))
+                ? new ControlPlane(view)
+                        .objection(here)
+                        .map(why -> Finding.waitUntil(since, PEER_PATIENCE, "ControlPlaneUnhealthy", why, view))
                 : Optional.empty();
     }
 
     private Step run(KubeObject here, TaskStatus.Attempt attempt) {
         Command command = ledger.command();
-        ApiCommands api = new ApiCommands(task, here, lineage, view);
+        ApiCommands api = new ApiCommands(task, here, lineage, ledger, view);
         if (!command.type().onHost()) {
             return conclude(controls.dryRun() ? api.check(command) : api.advance(command, attempt.since()));
         }
@@ -151,6 +162,7 @@ public final class TaskPass {
         if (state instanceof AgentJob.State.Pending pending) {
             return waiting(pending.why());
         } else if (state instanceof AgentJob.State.Failed failed) {
+            ledger.doubt(failed.mayStillRun());
             return fail(failed.failure());
         } else if (state instanceof AgentJob.State.Reported reported) {
             return reported(reported.report(), attempt);
@@ -160,7 +172,10 @@ public final class TaskPass {
     }
 
     private Step reported(Report report, TaskStatus.Attempt attempt) {
-        if (Verification.follows(ledger.command().type()) && !report.simulated() && !controls.dryRun()) {
+        if (report.equals(Report.NOT_BEGUN)) {
+            ledger.startOver(view.now());
+            return working("Running", "it had not begun on the node");
+        } else if (Verification.follows(ledger.command().type()) && !report.simulated() && !controls.dryRun()) {
             ledger.reach(new TaskStatus.Attempt(TaskStatus.Stage.Verifying, view.now(), attempt.launch(), report));
             return working("Verifying", "checking the result");
         }
@@ -229,7 +244,13 @@ public final class TaskPass {
 
     /** An end is stored before the node is given up. The other way round, a lost write would take the node again. */
     private Step ended(Outcome outcome) {
-        List<Change> cleanUp = new ArrayList<>(claim.release());
+        boolean keeps = ledger.mayStillRun() && !controls.stopping();
+        List<Change> cleanUp = new ArrayList<>(keeps ? List.of() : claim.release());
+        if (cleanUp.isEmpty() && ledger.life().failed()) {
+            // Someone has uncordoned it, so the next cordon will not be ours.
+            node.filter(here -> Cordons.isBy(here, lineage.root()) && !Nodes.isCordoned(here))
+                    .ifPresent(here -> cleanUp.add(Cordons.uncordon(here)));
+        }
         if (!ledger.life().completed() || node.isEmpty()) {
             cleanUp.addAll(AgentJob.leftovers(task, view));
         }

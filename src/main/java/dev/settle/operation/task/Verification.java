@@ -1,6 +1,7 @@
 package dev.settle.operation.task;
 
 import dev.settle.cluster.KubeObject;
+import dev.settle.job.ControlPlaneTurn;
 import dev.settle.operation.model.Command;
 import dev.settle.operation.model.Report;
 import dev.settle.operation.model.Version;
@@ -29,6 +30,7 @@ record Verification(KubeObject task, KubeObject node, View view) {
         Optional<Version> version = Optional.ofNullable(report.version()).flatMap(Version::find);
         Map<String, String> resources = type == Command.Type.KUBELET ? ledger.resources() : Map.of();
         return version.flatMap(wanted -> type == Command.Type.KUBELET ? kubelet(wanted) : apiServer(wanted))
+                .or(this::missingApiServer)
                 .or(() -> notRestarted(report))
                 .or(() -> new ControlPlane(view).problem(node, resources))
                 .map(problem -> Finding.waitUntil(since, PATIENCE, "Verifying", problem, view))
@@ -50,6 +52,15 @@ record Verification(KubeObject task, KubeObject node, View view) {
                 .shownVersion(node)
                 .filter(shown -> !shown.equals(wanted))
                 .map(shown -> "the API server of " + node.name() + " is at " + shown + ", not " + wanted);
+    }
+
+    private Optional<String> missingApiServer() {
+        return ControlPlaneTurn.isControlPlane(node)
+                        && new ControlPlane(view)
+                                .pod(ControlPlane.API_SERVER, node)
+                                .isEmpty()
+                ? Optional.of(node.name() + " shows no API server")
+                : Optional.empty();
     }
 
     private Optional<String> notRestarted(Report report) {

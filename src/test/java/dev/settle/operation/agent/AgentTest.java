@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.settle.host.Host;
 import dev.settle.host.Sha256;
+import dev.settle.operation.model.Report;
 import dev.settle.testing.FileServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -199,5 +200,40 @@ class AgentTest {
         assertThat(node.ran.get(2)).isEqualTo("mv /data/settle-snapshot.db " + ScriptedNode.BACKUPS + "/etcd.db");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(node.path(ScriptedNode.BACKUPS))))
                 .isEqualTo("rwx------");
+    }
+
+    @Test
+    void anAgentThatOnlyAttachesBeginsNothing() throws IOException {
+        node.attachOnly = true;
+        assertThat(node.send(kubelet())).isEqualTo(Report.NOT_BEGUN);
+        assertUntouched();
+    }
+
+    @Test
+    void aLinkToAnotherProgramIsNotWrittenThrough() throws IOException {
+        node.write("/usr/bin/snap", "v1.33.4");
+        for (String program : List.of("/usr/bin/kubectl", "/usr/bin/kubeadm")) {
+            Path link = node.path(program);
+            Files.delete(link);
+            Files.createSymbolicLink(link, Path.of("snap"));
+        }
+        assertThatThrownBy(() -> node.send("{upgradeKubeadm: " + release() + "}"))
+                .hasMessageContaining("a link to another program");
+        node.send(kubelet());
+        assertThat(List.of(node.read("/usr/bin/snap"), node.read("/usr/bin/kubelet")))
+                .containsExactly("v1.33.4", "v1.34.3");
+    }
+
+    @Test
+    void aSecondBackupLeavesTheFirst() throws IOException {
+        node.program = argv -> {
+            node.write(argv.get(2), node.id);
+            return new Host.Output(0, "");
+        };
+        node.send("{backup: {}}");
+        node.id = "later";
+        node.send("{backup: {}}");
+        assertThat(node.read(ScriptedNode.BACKUPS + "/kubernetes.tar.gz")).isEqualTo("id");
+        assertThat(node.read(ScriptedNode.BACKUPS + "/later/kubernetes.tar.gz")).isEqualTo("later");
     }
 }

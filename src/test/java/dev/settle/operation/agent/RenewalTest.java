@@ -138,4 +138,18 @@ class RenewalTest {
                 .hasMessageContaining("external authority");
         assertThat(node.ran).isEmpty();
     }
+
+    @Test
+    void aRenewalThatFailedBeforeItsRestartIsStillDue() throws IOException {
+        String command = "{kubeadmRenewCertificates: {expiringWithinDays: 400}}";
+        node.program = argv -> {
+            node.write(PKI + "front-proxy-client.crt", certificate("lasting"));
+            return new Host.Output(1, "");
+        };
+        assertThatThrownBy(() -> node.send(command)).hasMessageContaining("exited with code 1");
+
+        node.id = "retry";
+        kubeadmWrites("front-proxy-client.crt", "expiring");
+        assertThat(node.send(command).restarted()).containsExactly("kube-apiserver");
+    }
 }

@@ -40,6 +40,8 @@ final class ScriptedNode implements Host {
     /** The agent is killed when it has talked to the host this often. */
     int killAfter = Integer.MAX_VALUE;
 
+    String id = "id";
+    boolean attachOnly;
     boolean unitLoaded;
     boolean rebootsDuringCommands;
     private final FolderHost folder;
@@ -59,11 +61,12 @@ final class ScriptedNode implements Host {
 
     Report send(String command, boolean dryRun, String server) throws IOException {
         Request request = new Request(
-                "id",
+                id,
                 "cp1",
                 "arm64",
                 true,
                 dryRun,
+                attachOnly,
                 server,
                 BACKUPS,
                 null,
