@@ -14,7 +14,6 @@ import dev.settle.operation.model.OperationStatus;
 import dev.settle.operation.model.Summary;
 import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
-import dev.settle.operation.model.Words;
 import dev.settle.operation.node.Nodes;
 import dev.settle.operation.plan.Planner;
 import dev.settle.operation.plan.Preview;
@@ -24,6 +23,7 @@ import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Reconciler;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -205,7 +205,7 @@ final class GroupReconciler implements Reconciler {
     }
 
     private static Outcome success(KubeObject group, Summary summary) {
-        return summary.outcome(Words.count(GroupStatus.members(group).size(), "node") + " done");
+        return summary.outcome(Prose.count(GroupStatus.members(group).size(), "node") + " done");
     }
 
     private static KubeObject task(KubeObject group, String node) {

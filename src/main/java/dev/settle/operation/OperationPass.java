@@ -25,6 +25,7 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -123,7 +124,7 @@ final class OperationPass {
         plan = proposed;
         life = life.start(view.now());
         return Step.working(
-                "Starting", "planned " + Words.count(proposed.groups().size(), "group"));
+                "Starting", "planned " + Prose.count(proposed.groups().size(), "group"));
     }
 
     private Step advance(Plan frozen) {
@@ -255,7 +256,7 @@ final class OperationPass {
         OperationSpec spec = OperationSpec.of(operation);
         Plan plan = OperationStatus.of(operation).plan();
         int count = plan == null ? 0 : plan.allNodes().size();
-        String nodes = Words.count(count, "node");
+        String nodes = Prose.count(count, "node");
         if (spec.upgrade() != null) {
             Version target = Version.parse(spec.upgrade().kubernetesVersion());
             return summary.outcome(

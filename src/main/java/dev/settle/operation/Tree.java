@@ -14,6 +14,7 @@ import dev.settle.operation.model.TaskStatus;
 import dev.settle.operation.model.Words;
 import dev.settle.operation.plan.Preview;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +86,7 @@ public final class Tree {
                             + (branches.size() < OperationStatus.of(operation).succeededGroups()
                                     ? "Succeeded ("
                                     : "not started (")
-                            + Words.count(planned.nodeCount(), "node") + ")")));
+                            + Prose.count(planned.nodeCount(), "node") + ")")));
         }
         return branches;
     }

@@ -2,6 +2,7 @@ package dev.settle.operation.agent;
 
 import dev.settle.host.Host;
 import dev.settle.operation.model.Words;
+import dev.settle.text.Prose;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -24,7 +25,7 @@ public record Failure(
     }
 
     static IOException of(List<String> argv, String what, String output) {
-        return new IOException(("`" + Words.head(Words.typed(argv), 200) + "` " + what + "\n" + tail(output)).strip());
+        return new IOException(("`" + Prose.head(Words.typed(argv), 200) + "` " + what + "\n" + tail(output)).strip());
     }
 
     /** The last lines, without control characters, which JSON would make six times as long. */

@@ -8,7 +8,7 @@ import dev.settle.operation.model.Action;
 import dev.settle.operation.model.Command;
 import dev.settle.operation.model.Report;
 import dev.settle.operation.model.Version;
-import dev.settle.operation.model.Words;
+import dev.settle.text.Prose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -64,7 +64,7 @@ public final class OperationAgent implements Agent<Request> {
     private record Program(Host host, List<String> argv) implements NodeWork {
         @Override
         public String check() throws IOException {
-            return "found " + Words.head(new Probe(host).require(argv.get(0)), 200);
+            return "found " + Prose.head(new Probe(host).require(argv.get(0)), 200);
         }
 
         @Override

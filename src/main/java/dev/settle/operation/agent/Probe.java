@@ -2,7 +2,7 @@ package dev.settle.operation.agent;
 
 import dev.settle.host.Host;
 import dev.settle.operation.model.Version;
-import dev.settle.operation.model.Words;
+import dev.settle.text.Prose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -42,7 +42,7 @@ record Probe(Host host) {
 
     String require(String program) throws IOException {
         return find(program)
-                .orElseThrow(() -> new IOException(Words.head(program, 200) + " was not found on the node"));
+                .orElseThrow(() -> new IOException(Prose.head(program, 200) + " was not found on the node"));
     }
 
     /** What an installed program says it is; empty in the sandbox. */

@@ -6,7 +6,6 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Selector;
-import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +40,7 @@ public final class Checks {
     private static Checks run(KubeObject object) {
         Checks checks = new Checks();
         // The nodes that an operation lists in a group are bounded by its plan.
-        boolean bounded = !Lineage.isRoot(object) || bytes(object.at("/spec")) <= SPEC_LIMIT;
+        boolean bounded = !Lineage.isRoot(object) || Json.size(object.at("/spec")) <= SPEC_LIMIT;
         checks.require(bounded, "spec", "is larger than 128 KiB");
         if (object.kind().equals(Kinds.OPERATION)) {
             checks.operation(OperationSpec.of(object));
@@ -112,7 +111,7 @@ public final class Checks {
     private void task(String path, TaskSpec spec) {
         require(!spec.commands().isEmpty(), path + ".commands", "needs at least one command");
         each(path + ".commands", spec.commands(), (at, command) -> {
-            require(bytes(command) <= COMMAND_LIMIT, at, "is larger than 16 KiB");
+            require(Json.size(command) <= COMMAND_LIMIT, at, "is larger than 16 KiB");
             if (command.types().size() == 1) {
                 action(at + "." + command.type().key(), command.action());
             } else {
@@ -248,9 +247,5 @@ public final class Checks {
         if (!holds) {
             problems.add(new Problem(path, message));
         }
-    }
-
-    private static int bytes(Object value) {
-        return Json.text(value).getBytes(StandardCharsets.UTF_8).length;
     }
 }

@@ -1,5 +1,6 @@
 package dev.settle.operation.model;
 
+import dev.settle.text.Prose;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,12 +15,7 @@ public final class Words {
 
     /** The first few, and how many more there are. */
     public static String some(Collection<String> items) {
-        String first = items.stream().limit(LISTED).collect(Collectors.joining(", "));
-        return items.size() <= LISTED ? first : first + " and " + (items.size() - LISTED) + " more";
-    }
-
-    public static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
+        return Prose.some(items, LISTED);
     }
 
     /** An argument vector as one would type it. It is only ever shown. */
@@ -28,11 +24,5 @@ public final class Words {
                 .map(word -> PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "))
                 .replace("\n", "\\n");
-    }
-
-    public static String head(String text, int characters) {
-        return text.codePointCount(0, text.length()) <= characters
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, characters)) + "...";
     }
 }

@@ -7,6 +7,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.job.ControlPlaneTurn;
+import dev.settle.job.Simulated;
 import dev.settle.operation.model.Version;
 import dev.settle.reconcile.Query;
 import dev.settle.reconcile.View;
@@ -64,7 +65,7 @@ public record ControlPlane(View view) {
     /** A simulated node has no API server of its own, so it is taken to be at its kubelet's version. */
     public Optional<Version> version(KubeObject node) {
         return shownVersion(node)
-                .or(() -> Nodes.isSimulated(node) ? Nodes.version(node) : Version.find(view.ask(new ServerVersion())));
+                .or(() -> Simulated.marks(node) ? Nodes.version(node) : Version.find(view.ask(new ServerVersion())));
     }
 
     public Optional<Version> oldestVersion() {

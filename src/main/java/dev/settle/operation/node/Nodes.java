@@ -43,10 +43,6 @@ public final class Nodes {
 
     private Nodes() {}
 
-    public static boolean isSimulated(KubeObject node) {
-        return node.annotation("settle.dev/simulated").orElse("").equals("true");
-    }
-
     public static boolean isLinux(KubeObject node) {
         return !node.text("/status/nodeInfo/operatingSystem").equals("windows");
     }

@@ -14,7 +14,6 @@ import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.node.ControlPlane;
 import dev.settle.operation.node.Nodes;
 import dev.settle.reconcile.View;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -57,7 +56,7 @@ public final class Planner {
         }
         OperationSpec.Mode mode = Objects.requireNonNullElse(spec.executionMode(), OperationSpec.Mode.Auto);
         Plan plan = new Plan(mode, planner.nodeSets, planner.groups);
-        if (Json.text(plan).getBytes(StandardCharsets.UTF_8).length > SIZE_LIMIT) {
+        if (Json.size(plan) > SIZE_LIMIT) {
             throw new Refusal("the plan is larger than 800 KiB; split the work with workers.selector");
         }
         return plan;

@@ -20,6 +20,7 @@ import dev.settle.operation.node.Drain;
 import dev.settle.operation.node.Nodes;
 import dev.settle.operation.node.Tenants;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -163,7 +164,7 @@ public final class Preview {
             obstacles.addAll(new Drain(node, policy, view).obstacles());
         }));
         List<String> all = new ArrayList<>(lines);
-        workloads.forEach((workload, pods) -> all.add("evicts: " + Words.count(pods, "pod") + " of " + workload));
+        workloads.forEach((workload, pods) -> all.add("evicts: " + Prose.count(pods, "pod") + " of " + workload));
         awaited.forEach(pod -> all.add("waits for: pod " + Tenants.name(pod)));
         obstacles.forEach(obstacle -> all.add("would block: " + obstacle));
         return all;

@@ -6,6 +6,7 @@ import dev.settle.operation.model.Command;
 import dev.settle.operation.model.PackageManager;
 import dev.settle.operation.model.Version;
 import dev.settle.operation.model.Words;
+import dev.settle.text.Prose;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class Script {
         Stream<String> renewals = (renew.everything() ? List.of(Action.Renew.ALL) : renew.commands())
                 .stream()
                         .map(name -> Words.typed(Action.Renew.argv(name))
-                                + (days == null ? "" : " (only what expires within " + Words.count(days, "day") + ")"));
+                                + (days == null ? "" : " (only what expires within " + Prose.count(days, "day") + ")"));
         return Stream.concat(
                         renewals, Stream.of("restart the static pods that use them, and check the served certificate"))
                 .toList();

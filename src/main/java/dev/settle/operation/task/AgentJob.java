@@ -21,12 +21,12 @@ import dev.settle.operation.model.Report;
 import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
 import dev.settle.operation.model.Version;
-import dev.settle.operation.model.Words;
 import dev.settle.operation.node.ControlPlane;
 import dev.settle.operation.node.Finding;
 import dev.settle.operation.node.Nodes;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -159,7 +159,7 @@ record AgentJob(KubeObject task, KubeObject node, Lineage lineage, View view) {
     }
 
     private static State failure(String text, boolean mayStillRun) {
-        return new State.Failed(Failure.parse(Words.head(text, 4000)), mayStillRun);
+        return new State.Failed(Failure.parse(Prose.head(text, 4000)), mayStillRun);
     }
 
     private State create(Ref ref, Ledger ledger, int launch) {

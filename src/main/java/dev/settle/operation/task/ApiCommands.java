@@ -5,6 +5,7 @@ import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
 import dev.settle.job.NodeLock;
+import dev.settle.job.Simulated;
 import dev.settle.operation.model.Action;
 import dev.settle.operation.model.Command;
 import dev.settle.operation.model.DrainPolicy;
@@ -135,7 +136,7 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, Ledger led
 
     private Finding kubeProxy(Action.KubeProxy command, Instant since) {
         Optional<KubeObject> daemonSet = view.get(KUBE_PROXY, "kube-proxy");
-        if (daemonSet.isEmpty() || Nodes.isSimulated(node)) {
+        if (daemonSet.isEmpty() || Simulated.marks(node)) {
             return new Finding.Done("there is no kube-proxy DaemonSet to check");
         }
         String image = daemonSet.get().text("/spec/template/spec/containers/0/image");

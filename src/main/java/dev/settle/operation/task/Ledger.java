@@ -7,8 +7,8 @@ import dev.settle.operation.model.Controls;
 import dev.settle.operation.model.Life;
 import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
-import dev.settle.operation.model.Words;
 import dev.settle.operation.node.Nodes;
+import dev.settle.text.Prose;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -179,7 +179,7 @@ final class Ledger {
         results.subList(Math.max(0, Math.min(results.size(), current - 1)), results.size())
                 .clear();
         results.add(new TaskStatus.Result(
-                result.verdict(), Words.head(result.message(), MESSAGE_LIMIT), result.exitCode(), result.output()));
+                result.verdict(), Prose.head(result.message(), MESSAGE_LIMIT), result.exitCode(), result.output()));
     }
 
     void recover(TaskSpec.Recovery how, Instant now) {

@@ -10,7 +10,6 @@ import dev.settle.operation.model.Lineage;
 import dev.settle.operation.model.Report;
 import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
-import dev.settle.operation.model.Words;
 import dev.settle.operation.node.ControlPlane;
 import dev.settle.operation.node.Cordons;
 import dev.settle.operation.node.Finding;
@@ -19,6 +18,7 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -230,7 +230,7 @@ public final class TaskPass {
     }
 
     private Step fail(Failure failure) {
-        String message = TaskWords.command(task, ledger.current()) + " failed: " + Words.head(failure.message(), 2000)
+        String message = TaskWords.command(task, ledger.current()) + " failed: " + Prose.head(failure.message(), 2000)
                 + (failure.output() == null ? "" : "\n" + failure.output());
         ledger.note(new TaskStatus.Result(
                 TaskStatus.Verdict.Failed, failure.message(), failure.exitCode(), failure.output()));

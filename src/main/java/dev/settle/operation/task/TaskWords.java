@@ -5,9 +5,9 @@ import dev.settle.operation.model.Command;
 import dev.settle.operation.model.Controls;
 import dev.settle.operation.model.TaskSpec;
 import dev.settle.operation.model.TaskStatus;
-import dev.settle.operation.model.Words;
 import dev.settle.operation.plan.Script;
 import dev.settle.reconcile.Outcome;
+import dev.settle.text.Prose;
 import java.util.List;
 
 /** What a task's state is called, by the task and by its parents alike. */
@@ -33,6 +33,6 @@ public final class TaskWords {
         int number = Math.max(1, TaskStatus.of(task).currentCommand());
         List<Command> commands = TaskSpec.of(task).commands();
         String script = number <= commands.size() ? String.join("; ", Script.of(commands.get(number - 1))) : "";
-        return command(task, number) + " [" + Words.head(script, 1000) + "]";
+        return command(task, number) + " [" + Prose.head(script, 1000) + "]";
     }
 }
