@@ -1,9 +1,12 @@
 package dev.settle.bench;
 
+import dev.settle.bench.soak.Soak;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -18,7 +21,7 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}; all if none is named.")
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}; all but soak if none is named.")
     private List<Suite> suites = new ArrayList<>();
 
     @Option(names = "--settle", description = "The program to time.")
@@ -33,6 +36,15 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "How often each side is run, in turn with the others.")
     int runs = 5;
 
+    @Option(names = "--minutes", description = "How long soak runs. Under 18, memory may not be judged.")
+    int minutes = 20;
+
+    @Option(
+            names = "--postgres",
+            defaultValue = "${env:SETTLE_TEST_POSTGRES}",
+            description = "For soak: postgresql://USER@HOST:PORT/DATABASE, in which it makes a schema and drops it.")
+    String postgres;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -45,21 +57,28 @@ public final class Benchmark implements Callable<Integer> {
         queue,
         start,
         runs,
-        operation
+        operation,
+        soak
     }
 
     public static void main(String[] args) {
         if (new CommandLine(new Benchmark()).execute(args) != 0) {
-            throw new IllegalStateException("the benchmark did not finish");
+            throw new IllegalStateException("the benchmark did not finish, or a check of soak failed");
         }
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, SQLException, InterruptedException {
         if (size < 10 || runs < 1) {
             throw new IllegalArgumentException("--size must be at least 10, and --runs at least 1");
         }
         PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+        if (suites.contains(Suite.soak)) {
+            if (suites.size() > 1 || minutes < 1 || postgres == null) {
+                throw new IllegalArgumentException("soak runs alone, for at least a minute, and needs --postgres");
+            }
+            return new Soak(settle, minutes, out).run(postgres) ? 0 : 1;
+        }
         out.printf(
                 "Medians of %d alternating runs; %d processors, %s on %s.%n%n",
                 runs,
@@ -67,7 +86,7 @@ public final class Benchmark implements Callable<Integer> {
                 System.getProperty("os.name"),
                 System.getProperty("os.arch"));
         out.println(Row.HEADER);
-        for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
+        for (Suite suite : suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.soak)) : suites) {
             rows(suite).forEach(out::println);
         }
         return 0;
@@ -81,6 +100,7 @@ public final class Benchmark implements Callable<Integer> {
             case start -> new Reads(this).startUp();
             case runs -> new Batches(this).benchmarksAndTests();
             case operation -> new Batches(this).operation();
+            case soak -> throw new IllegalArgumentException("soak times nothing");
         };
     }
 
