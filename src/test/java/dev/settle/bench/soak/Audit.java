@@ -67,7 +67,8 @@ final class Audit {
         Set<String> ids = new HashSet<>();
         String last = "";
         for (Receiver.Request request : requests) {
-            String event = request.type() + " " + request.json().at("/work/name").asText();
+            String event =
+                    request.type() + " " + request.json().at("/work/name").asText();
             if (ids.add(request.id())) {
                 found.add(event);
             } else if (!request.id().equals(last)) {
@@ -83,7 +84,10 @@ final class Audit {
                 .flatMap(sort -> sort.takesTurns() ? Stream.of(eventsOf(of(sort))) : of(sort).map(Piece::events))
                 .toList();
         sequences.stream()
-                .filter(wanted -> !found.stream().filter(Set.copyOf(wanted)::contains).toList().equals(wanted))
+                .filter(wanted -> !found.stream()
+                        .filter(Set.copyOf(wanted)::contains)
+                        .toList()
+                        .equals(wanted))
                 .forEach(wanted -> disorder.add("the sequence from " + wanted.get(0)));
         row("Events came in order", sequences.size() + " sequences", disorder);
     }
@@ -105,7 +109,11 @@ final class Audit {
         row(
                 check,
                 String.format(
-                        Locale.ROOT, "%.1f MiB, and %.1f MiB %d minutes later", early, late, warm.size() - COMPARED_SAMPLES),
+                        Locale.ROOT,
+                        "%.1f MiB, and %.1f MiB %d minutes later",
+                        early,
+                        late,
+                        warm.size() - COMPARED_SAMPLES),
                 late <= early * MOST_GROWTH ? List.of() : List.of("it grew by more than a tenth"));
     }
 

@@ -30,7 +30,8 @@ final class Database implements AutoCloseable {
 
     boolean hasSynced() throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SELECT 1 FROM " + schema + ".settle_sync WHERE name = 'jobs'")) {
+                ResultSet rows =
+                        statement.executeQuery("SELECT 1 FROM " + schema + ".settle_sync WHERE name = 'jobs'")) {
             return rows.next();
         }
     }

@@ -27,23 +27,31 @@ record Piece(Sort sort, int number) {
     private static final String SHIM = "wasm";
 
     enum Sort {
-        SHIM(new Kind("runtime.spinkube.dev", "v1alpha1", "Shim", "shims", false), 3),
-        OPERATION(new Kind("operator.kubeadm.x-k8s.io", "v1alpha1", "Operation", "operations", false), 3),
-        BENCHMARK(new Kind("kubeflow.org", "v1alpha2", "KubebenchJob", "kubebenchjobs", true), 2),
-        TEST(new Kind("tests.testkube.io", "v1", "TestExecution", "testexecutions", true), 1),
-        JOB(Kind.JOB, 1);
+        SHIM(3),
+        OPERATION(3),
+        BENCHMARK(2),
+        TEST(1),
+        JOB(1);
 
-        final Kind kind;
         private final int jobs;
 
-        Sort(Kind kind, int jobs) {
-            this.kind = kind;
+        Sort(int jobs) {
             this.jobs = jobs;
+        }
+
+        Kind kind() {
+            return switch (this) {
+                case SHIM -> new Kind("runtime.spinkube.dev", "v1alpha1", "Shim", "shims", false);
+                case OPERATION -> new Kind("operator.kubeadm.x-k8s.io", "v1alpha1", "Operation", "operations", false);
+                case BENCHMARK -> new Kind("kubeflow.org", "v1alpha2", "KubebenchJob", "kubebenchjobs", true);
+                case TEST -> new Kind("tests.testkube.io", "v1", "TestExecution", "testexecutions", true);
+                case JOB -> Kind.JOB;
+            };
         }
 
         /** Work on the nodes: the next piece begins only when the last has ended. */
         boolean takesTurns() {
-            return !kind.namespaced();
+            return !kind().namespaced();
         }
 
         /** As event names have it. */
@@ -80,7 +88,7 @@ record Piece(Sort sort, int number) {
 
     /** Every upgrade is of the same Shim. */
     Ref ref() {
-        return sort.kind.ref("default", sort == Sort.SHIM ? SHIM : name());
+        return sort.kind().ref("default", sort == Sort.SHIM ? SHIM : name());
     }
 
     boolean fails() {
@@ -117,16 +125,16 @@ record Piece(Sort sort, int number) {
     }
 
     private JsonNode operation() {
-        JsonNode commands = Json.object("commands", List.of(Map.of("exec", Map.of("command", List.of("echo", name())))));
-        JsonNode group = Json.object(
-                "metadata", Map.of("name", "all"), "spec", Map.of("template", Map.of("spec", commands)));
+        JsonNode commands =
+                Json.object("commands", List.of(Map.of("exec", Map.of("command", List.of("echo", name())))));
+        JsonNode group =
+                Json.object("metadata", Map.of("name", "all"), "spec", Map.of("template", Map.of("spec", commands)));
         return Json.object("custom", Map.of("workflow", List.of(group)));
     }
 
     private JsonNode benchmark() {
         return Json.object(
-                "tasks",
-                List.of(
+                "tasks", List.of(
                         Map.of("name", "first", "container", container(false)),
                         Map.of("name", "second", "container", container(fails()), "dependencies", List.of("first"))));
     }

@@ -55,7 +55,7 @@ public final class Soak {
             stress(churn, faults, controller);
             drain(churn, receiver);
 
-            out.printf("%d minutes, with %s.%n%n", seconds / 60, faults);
+            out.printf("A soak of %d min, with %s.%n%n", seconds / 60, faults);
             Audit audit = new Audit(churn.pieces(), out);
             audit.ends(churn);
             audit.jobs(churn.jobs());
@@ -84,8 +84,8 @@ public final class Soak {
     }
 
     private ProcessBuilder command(LocalCluster cluster, String... args) {
-        ProcessBuilder builder =
-                new ProcessBuilder(Stream.concat(Stream.of(settle), Stream.of(args)).toList());
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(settle), Stream.of(args)).toList());
         builder.environment()
                 .putAll(Map.of(
                         "KUBECONFIG", cluster.folder().resolve("kubeconfig").toString(),
@@ -113,12 +113,16 @@ public final class Soak {
     }
 
     private static void drain(Churn churn, Receiver receiver) throws InterruptedException {
-        int events = churn.pieces().stream().mapToInt(piece -> piece.events().size()).sum();
+        int events =
+                churn.pieces().stream().mapToInt(piece -> piece.events().size()).sum();
         int quiet = 0;
         for (int second = 0; second < DRAIN_SECONDS && quiet < QUIET_SECONDS; second++) {
             TimeUnit.SECONDS.sleep(1);
             churn.advance();
-            long heard = receiver.accepted().stream().map(Receiver.Request::id).distinct().count();
+            long heard = receiver.accepted().stream()
+                    .map(Receiver.Request::id)
+                    .distinct()
+                    .count();
             quiet = churn.isIdle() && heard >= events ? quiet + 1 : 0;
         }
     }
