@@ -20,6 +20,7 @@ import dev.settle.executor.model.Standing;
 import dev.settle.executor.pod.TestJob;
 import dev.settle.executor.verdict.Mask;
 import dev.settle.executor.verdict.RunnerLine;
+import dev.settle.executor.verdict.ShortLines;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -162,7 +163,7 @@ public final class LiveLogs implements AutoCloseable {
             if (!mask.unread().isEmpty()) {
                 return;
             }
-            try (BufferedReader log = api.log(pod, Map.of("container", container, "follow", "true"))) {
+            try (BufferedReader log = ShortLines.of(api.log(pod, Map.of("container", container, "follow", "true")))) {
                 long position = 0;
                 for (String text = log.readLine(); text != null; text = log.readLine()) {
                     position++;

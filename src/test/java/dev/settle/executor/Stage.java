@@ -8,12 +8,14 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.executor.model.Identity;
 import dev.settle.executor.model.RunStatus;
 import dev.settle.executor.verdict.Mask;
+import dev.settle.executor.verdict.ShortLines;
 import dev.settle.executor.verdict.TestLog;
 import dev.settle.executor.verdict.Transcript;
 import dev.settle.job.PodLog;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Step;
 import dev.settle.testing.TableView;
+import java.io.StringReader;
 import java.util.List;
 
 /** One run on a table. Each pass stores the status and creates what the step asks for; the test plays the kubelet. */
@@ -76,7 +78,10 @@ final class Stage {
                 .withMetadata("creationTimestamp", TableView.START)
                 .ownedBy(job);
         RunStatus.Terms terms = status().terms();
-        view.with(pod).answering(new TestLog(pod.ref(), id, terms), Transcript.of(log.lines(), terms.runner(), mask));
+        view.with(pod)
+                .answering(
+                        new TestLog(pod.ref(), id, terms),
+                        Transcript.of(ShortLines.of(new StringReader(log)).lines(), terms.runner(), mask));
         List.of(id, id + "-init", "proxy").forEach(container -> view.answering(PodLog.tail(pod, container), log));
         return pod;
     }

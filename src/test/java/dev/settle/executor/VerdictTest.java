@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.settle.cluster.Json;
 import dev.settle.executor.verdict.Mask;
+import dev.settle.executor.verdict.ShortLines;
 import dev.settle.executor.verdict.TestLog;
 import dev.settle.executor.verdict.Transcript;
 import dev.settle.job.Simulated;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.testing.TableView;
+import java.io.StringReader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +96,22 @@ class VerdictTest {
 
         assertThat(stage.verdict()).isEqualTo(plain);
         assertThat(negated.verdict()).isEqualTo(negative);
+    }
+
+    @Test
+    void aLineThatIsTooLongIsLeftOutAndPassesNoTest() {
+        String tooLong = "x".repeat(ShortLines.LIMIT + 100);
+        Stage container = Stage.running(CONTAINER, "{}");
+        Stage runner = Stage.running(RUNNER, NEGATIVE);
+        container.exits(0, "before\n" + tooLong + "\nafter");
+        runner.exits(0, log("failed").replace("2 of 9", tooLong));
+
+        assertThat(ShortLines.of(new StringReader(tooLong + "\nafter")).lines().map(String::length))
+                .containsExactly(ShortLines.LIMIT + 1, 5);
+        assertThat(container.verdict()).isEqualTo("passed Passed");
+        assertThat(container.status().execution().output())
+                .isEqualTo("before\n(a line of over 4 MiB is left out)\nafter");
+        assertThat(runner.verdict()).isEqualTo("failed RunnerError");
     }
 
     @Test

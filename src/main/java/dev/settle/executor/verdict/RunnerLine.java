@@ -18,6 +18,16 @@ public record RunnerLine(Type type, String content, Instant time, JsonNode resul
 
     /** @param runner false for a container executor's line, which is text whatever it looks like */
     public static RunnerLine of(String line, boolean runner) {
+        if (line.length() > ShortLines.LIMIT) {
+            // None of it is shown: the cut may have left half of a secret, which no mask would know.
+            return runner && line.startsWith("{") && !line.startsWith("{\"type\":\"line\"")
+                    ? new RunnerLine(
+                            Type.ERROR,
+                            "the runner printed a line of over 4 MiB, which may hold its result",
+                            Instant.MIN,
+                            Json.object())
+                    : of("(a line of over 4 MiB is left out)", false);
+        }
         JsonNode json = runner ? asJson(line) : Json.object();
         if (!json.path("type").isTextual()) {
             return new RunnerLine(Type.TEXT, line, Instant.MIN, Json.object());

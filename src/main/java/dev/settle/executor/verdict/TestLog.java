@@ -35,7 +35,7 @@ public record TestLog(Ref pod, String container, Terms terms) implements Query<T
         if (!terms.runner()) {
             options.put("tailLines", String.valueOf(TAIL_LINES));
         }
-        try (BufferedReader log = api.log(pod, options)) {
+        try (BufferedReader log = ShortLines.of(api.log(pod, options))) {
             return Transcript.of(log.lines(), terms.runner(), mask);
         } catch (ApiException e) {
             // With no answer at all the pass is tried again.
