@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the one binary out of a gzip tar. A member's name is only compared; it never becomes a path. */
 final class ShimArchive {
@@ -19,9 +21,43 @@ final class ShimArchive {
     static final long DOWNLOAD_LIMIT = 512L << 20;
     static final long UNPACKED_LIMIT = 2L << 30;
     static final int MEMBER_LIMIT = 10_000;
+    static final int HEADER_LIMIT = 256 << 10;
     private static final int NAMES_SHOWN = 5;
 
     private ShimArchive() {}
+
+    /** Bounds what no member's size accounts for: long names and other headers, which are held in memory, and padding. */
+    private static final class Metered extends ProxyInputStream {
+        private static final long TOTAL_LIMIT = UNPACKED_LIMIT + (64 << 20);
+
+        private long position;
+        private long headerEnd = Long.MAX_VALUE;
+
+        Metered(InputStream unzipped) {
+            super(unzipped);
+        }
+
+        @Nullable
+        TarArchiveEntry next(TarArchiveInputStream tar) throws IOException {
+            if (tar.getCurrentEntry() != null) {
+                tar.transferTo(OutputStream.nullOutputStream());
+            }
+            headerEnd = position + HEADER_LIMIT;
+            TarArchiveEntry entry = tar.getNextEntry();
+            headerEnd = Long.MAX_VALUE;
+            return entry;
+        }
+
+        @Override
+        protected void afterRead(int count) throws IOException {
+            position += Math.max(0, count);
+            if (position > headerEnd) {
+                throw new IOException("a member's header exceeds the limit of 256 KiB");
+            } else if (position > TOTAL_LIMIT) {
+                throw new IOException("it exceeds the limit of 2 GiB unpacked");
+            }
+        }
+    }
 
     /** Extracts the member named after the shim, or else after the handler, or else the only shim that there is. */
     static void extract(Path archive, String shim, String handler, Path target) throws IOException {
@@ -51,8 +87,9 @@ final class ShimArchive {
         int bestRank = Integer.MAX_VALUE;
         long size = 0;
         int members = 0;
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(unzipped)) {
-            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+        Metered metered = new Metered(unzipped);
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(metered)) {
+            for (TarArchiveEntry entry = metered.next(tar); entry != null; entry = metered.next(tar)) {
                 if (++members > MEMBER_LIMIT || entry.getRealSize() > UNPACKED_LIMIT - size) {
                     throw new IOException("it exceeds the limit of " + MEMBER_LIMIT + " members or 2 GiB unpacked");
                 }
@@ -70,7 +107,7 @@ final class ShimArchive {
                 best.add(entry.getName());
             }
             // gzip's own checksum is at the very end, after the tar's padding.
-            unzipped.transferTo(OutputStream.nullOutputStream());
+            metered.transferTo(OutputStream.nullOutputStream());
         }
         return best;
     }

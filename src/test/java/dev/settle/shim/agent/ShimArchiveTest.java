@@ -16,6 +16,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShimArchiveTest {
     @TempDir
@@ -85,6 +87,23 @@ class ShimArchiveTest {
 
         assertThatThrownBy(() -> extract(announced.toByteArray())).hasMessageContaining("exceeds the limit");
         assertThatThrownBy(() -> extract(Archives.of(many))).hasMessageContaining("exceeds the limit");
+    }
+
+    @ParameterizedTest
+    @ValueSource(bytes = {TarConstants.LF_GNUTYPE_LONGNAME, TarConstants.LF_PAX_EXTENDED_HEADER_LC})
+    void aHugeHeaderIsRefusedAndAHugeMemberIsPassedOver(byte type) throws IOException {
+        String huge = "500000 path=" + "x".repeat(500_000);
+        byte[] longName = Archives.written(tar -> {
+            TarArchiveEntry header = new TarArchiveEntry("header", type);
+            header.setSize(huge.length());
+            tar.putArchiveEntry(header);
+            tar.write(huge.getBytes(StandardCharsets.UTF_8));
+            tar.closeArchiveEntry();
+        });
+
+        assertThatThrownBy(() -> extract(longName)).hasMessageContaining("header exceeds the limit");
+        assertThat(extract(Archives.of("README", huge, "containerd-shim-name", "n")))
+                .isEqualTo("n");
     }
 
     @Test
