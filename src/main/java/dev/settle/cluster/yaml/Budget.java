@@ -9,16 +9,31 @@ public final class Budget {
     private static final int MAX_VALUES = 2_000_000;
     private static final int MAX_CONTAINERS = 400_000;
 
+    // Roughly what each takes of the heap. The text is held several times over while it is decoded.
+    private static final long BYTE_COST = 4;
+    private static final long VALUE_COST = 100;
+    private static final long CONTAINER_COST = 200;
+
+    private final long heap;
     private int bytes;
     private int values;
     private int containers;
+
+    public Budget() {
+        this(Runtime.getRuntime().maxMemory());
+    }
+
+    Budget(long heap) {
+        this.heap = heap;
+    }
 
     int bytesLeft() {
         return MAX_BYTES - bytes;
     }
 
-    void spendBytes(int count) {
+    Optional<String> spendBytes(int count) {
         bytes += count;
+        return lackOfMemory();
     }
 
     /** Accounts for one more key or value, and says which limit that breaks. */
@@ -28,12 +43,20 @@ public final class Budget {
         }
         return ++values > MAX_VALUES
                 ? Optional.of("more than 2 million keys and values; split the input")
-                : Optional.empty();
+                : lackOfMemory();
     }
 
     Optional<String> spendContainer() {
         return ++containers > MAX_CONTAINERS
                 ? Optional.of("more than 400,000 mappings and lists; split the input")
+                : Optional.empty();
+    }
+
+    /** A small heap fills before the limits are reached, and the collector would then take long to give up. */
+    private Optional<String> lackOfMemory() {
+        return BYTE_COST * bytes + VALUE_COST * values + CONTAINER_COST * containers > heap / 3 * 2
+                ? Optional.of("too much input for a heap of " + (heap >> 20)
+                        + " MiB; split it, or raise -Xmx in SETTLE_JAVA_OPTS")
                 : Optional.empty();
     }
 

@@ -25,7 +25,9 @@ public final class Texts {
         if (bytes.length > budget.bytesLeft()) {
             throw tooLarge(origin);
         }
-        budget.spendBytes(bytes.length);
+        budget.spendBytes(bytes.length).ifPresent(excess -> {
+            throw new BadInputException(origin + ": " + excess);
+        });
         try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
             StringWriter text = new StringWriter(bytes.length);
             reader.transferTo(text);
