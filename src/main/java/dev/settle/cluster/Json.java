@@ -100,9 +100,12 @@ public final class Json {
         }
     }
 
-    /** How many bytes {@link #text} takes in UTF-8. */
+    /** How many bytes the API server stores for it, which is six for each of {@code <>&}. */
     public static int size(Object value) {
-        return text(value).getBytes(StandardCharsets.UTF_8).length;
+        String text = text(value);
+        long escaped =
+                text.chars().filter(c -> c == '<' || c == '>' || c == '&').count();
+        return Math.toIntExact(text.getBytes(StandardCharsets.UTF_8).length + 5 * escaped);
     }
 
     /** Indented, with a final newline. */

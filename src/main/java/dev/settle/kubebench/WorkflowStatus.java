@@ -7,7 +7,6 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.job.JobState;
 import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.plan.Stage;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -38,7 +37,7 @@ final class WorkflowStatus {
         int room = MIRROR_BYTES;
         for (String field : Stream.concat(Stream.of(REST), INLINE.stream()).toList()) {
             JsonNode value = field.equals(REST) ? rest : status.path(field);
-            int size = value.toString().getBytes(StandardCharsets.UTF_8).length;
+            int size = value.isMissingNode() ? 0 : Json.size(value);
             if (!value.isMissingNode() && !value.isNull() && size <= room) {
                 ledger.set(field, Json.withoutNulls(Json.object(field, value)).get(field));
                 room -= size;

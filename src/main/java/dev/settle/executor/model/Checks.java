@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,11 +77,9 @@ public final class Checks {
         return checks.problems;
     }
 
-    /** Whether JSON is too large to keep. The API server stores each of {@code <>&} in six bytes. */
+    /** Whether JSON is too large to keep. */
     public static List<Problem> size(String path, JsonNode json) {
-        String text = Json.text(json);
-        long bytes = text.getBytes(StandardCharsets.UTF_8).length
-                + 5 * text.chars().filter(c -> c == '<' || c == '>' || c == '&').count();
+        int bytes = Json.size(json);
         return bytes <= SPEC_BYTES
                 ? List.of()
                 : List.of(new Problem(

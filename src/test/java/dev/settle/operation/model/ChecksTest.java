@@ -74,4 +74,11 @@ class ChecksTest {
                 Kinds.TASK, "t", "nodeName: n1, commands: [{exec: {command: [" + "x".repeat(20_000) + "]}}]");
         assertThat(Checks.of(task)).singleElement().asString().contains("larger than 16 KiB");
     }
+
+    @Test
+    void sizeIsWhatTheApiServerStores() {
+        KubeObject task = Fixtures.object(
+                Kinds.TASK, "t", "nodeName: n1, commands: [{exec: {command: ['" + "<".repeat(3_000) + "']}}]");
+        assertThat(Checks.of(task)).singleElement().asString().contains("larger than 16 KiB");
+    }
 }
