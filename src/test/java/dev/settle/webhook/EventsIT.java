@@ -69,6 +69,16 @@ class EventsIT {
     }
 
     @Test
+    void deletingAnOperationThatHasEndedIsNoNewStart() {
+        hooks.apply(SYSTEM, "events: [start-operation, end-operation]");
+        String failing = Work.OPERATION.replace("pass: {}", "fail: {}");
+        apply(failing).exits(1);
+        cli.reading(failing).run("delete", "-f", "-", "--yes").exits(0);
+
+        assertThat(types()).containsExactly("start-operation", "end-operation");
+    }
+
+    @Test
     void aFailureOpensAnAlertAndTheNextPassClosesItOnce() {
         apply(Work.TEST + "---\n" + """
                 apiVersion: executor.testkube.io/v1

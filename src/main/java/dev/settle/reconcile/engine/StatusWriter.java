@@ -71,7 +71,11 @@ final class StatusWriter {
             return Optional.of(object);
         }
         Optional<Transition.Phase> phase = outcome.flatMap(found -> Status.phase(object, found));
-        if (phase.isPresent() && definition.is(Definition.Trait.ANNOUNCED)) {
+        // Clearing away a run is not a second run.
+        boolean tidying = object.terminating()
+                && definition.is(Definition.Trait.RUNS_ONCE)
+                && phase.equals(Optional.of(Transition.Phase.STARTED));
+        if (phase.isPresent() && definition.is(Definition.Trait.ANNOUNCED) && !tidying) {
             String id = object.uid() + "-" + (Status.transitions(object) + 1) + "-" + phase.get();
             engine.announcer.tell(
                     List.of(new Transition(
