@@ -30,9 +30,10 @@ class ExecutorE2E {
             repository.commit("e2e/run.sh", "touch report && echo from git as $(id -u)");
             repository.require(Credentials.basic("git", "hunter2"));
             String namespace = real.newNamespace();
+            // It prints little: containerd 1.6 can lose the end of a burst of output that comes just before an exit.
             String lines = IntStream.rangeClosed(1, 3000)
-                    .mapToObj(i -> "echo 'line " + i + " of a test that is too long to be an argument'\n")
-                    .collect(Collectors.joining());
+                    .mapToObj(i -> "ran=$((ran + 1)) # line " + i + " of a test that is too long to be an argument\n")
+                    .collect(Collectors.joining("", "", "echo $ran lines ran\n"));
             String more = scenario.webhook()
                     + "---\n{apiVersion: v1, kind: Secret, metadata: {name: git}, stringData: {token: hunter2}}\n"
                     + Scenario.test("long", Json.object("content", Json.object("type", "string", "data", lines)))
@@ -72,7 +73,7 @@ class ExecutorE2E {
             Map<String, JsonNode> statuses = Scenario.statuses(ran.json());
             assertThat(statuses.entrySet().stream()
                             .map(found -> entry(found.getKey(), Scenario.verdict(found.getValue()))))
-                    .as(ran.err().replaceAll("(?m)^long-a .*\n", ""))
+                    .as(ran.err())
                     .containsExactly(
                             entry("bad-image", "failed InvalidImageName"),
                             entry("fails", "failed TestFailed"),
@@ -88,11 +89,7 @@ class ExecutorE2E {
                             entry("url", "passed Passed"));
             assertThat(ran.err())
                     .contains("fails-a | token ***, price $$5 $(CI)\n", "fails-a | tidied", "exited with code 3")
-                    .contains(
-                            "long-a | line 1 of",
-                            "long-a | line 3000 of",
-                            "git-a | from git as 1000",
-                            "url-a | from a URL")
+                    .contains("long-a | 3000 lines ran", "git-a | from git as 1000", "url-a | from a URL")
                     .contains(
                             "runner-a | got its JSON", "2 of 9 checks failed", "ran out of memory", "deadline of 20s");
             assertThat(ran.out() + ran.err() + scenario.events()).doesNotContain("hunter2");
