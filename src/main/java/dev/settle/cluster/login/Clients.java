@@ -42,8 +42,7 @@ public final class Clients {
     public static OkHttpClient of(Target target, Login.Options options) {
         HttpUrl server = target.server();
         Headers.Builder headers = impersonation(target.user().json(), options);
-        if (ProxyVariables.isLoopback(server)
-                || target.cluster().json().path("disable-compression").asBoolean()) {
+        if (target.cluster().json().path("disable-compression").asBoolean()) {
             headers.add("Accept-Encoding", "identity");
         }
         Headers common = headers.build();
