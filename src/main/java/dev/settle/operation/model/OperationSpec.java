@@ -1,7 +1,6 @@
 package dev.settle.operation.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.settle.cli.DryRun;
 import dev.settle.cluster.Doc;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
