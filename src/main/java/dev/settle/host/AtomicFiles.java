@@ -2,6 +2,7 @@ package dev.settle.host;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -31,6 +32,20 @@ public final class AtomicFiles {
         fill(target, staged -> Files.write(staged, content), target, mode);
     }
 
+    /** Text, in UTF-8. */
+    public static void write(Path target, String text, String mode) throws IOException {
+        write(target, text.getBytes(StandardCharsets.UTF_8), mode);
+    }
+
+    /**
+     * Makes a file from whatever the writer puts in a temporary one. If the writer throws, nothing changes.
+     *
+     * @param mode used if the file is new
+     */
+    public static void write(Path target, Writer writer, String mode) throws IOException {
+        fill(target, writer, target, mode);
+    }
+
     /** Copies a file, with its mode and owner. The two may be on different file systems. */
     public static void copy(Path source, Path target) throws IOException {
         fill(
@@ -42,15 +57,6 @@ public final class AtomicFiles {
                 },
                 source,
                 PRIVATE);
-    }
-
-    /**
-     * Makes a file from whatever the writer puts in a temporary one. If the writer throws, nothing changes.
-     *
-     * @param mode used if the file is new
-     */
-    public static void write(Path target, Writer writer, String mode) throws IOException {
-        fill(target, writer, target, mode);
     }
 
     /** Fills a file that exists, empty and private, beside its final place. */
@@ -94,6 +100,11 @@ public final class AtomicFiles {
     public static void move(Path source, Path target) throws IOException {
         Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
         flush(folderOf(target));
+    }
+
+    /** Makes a folder that only its owner can look into, or closes one that exists. */
+    public static void privateFolder(Path folder) throws IOException {
+        Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
     }
 
     /** A file that is not there is no error. */

@@ -9,7 +9,6 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the proxy anew for each request of a download, since a redirect may lead anywhere. */
 final class DownloadProxy extends ProxySelector {
-    private static final String AUTHORIZATION = "Proxy-Authorization";
-
     private final Map<String, String> environment;
 
     DownloadProxy(Map<String, String> environment) {
@@ -41,12 +38,8 @@ final class DownloadProxy extends ProxySelector {
     }
 
     private @Nullable Request authenticated(Response challenge) {
-        Request request = challenge.request();
-        return proxyFor(request.url().uri())
-                .filter(proxy -> !proxy.username().isEmpty() && request.header(AUTHORIZATION) == null)
-                .map(proxy -> request.newBuilder()
-                        .header(AUTHORIZATION, Credentials.basic(proxy.username(), proxy.password()))
-                        .build())
+        return proxyFor(challenge.request().url().uri())
+                .flatMap(proxy -> ProxyVariables.login(proxy, challenge))
                 .orElse(null);
     }
 

@@ -15,6 +15,7 @@ import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP downloads, bounded in size, time and attempts. No message holds a URL's password or query. */
@@ -137,14 +138,8 @@ public final class Downloads {
         }
         try (InputStream in = response.body().byteStream();
                 OutputStream out = destination.openEmpty()) {
-            byte[] buffer = new byte[64 * 1024];
-            long total = 0;
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                total += count;
-                if (total > limit) {
-                    throw tooLarge(limit);
-                }
-                out.write(buffer, 0, count);
+            if (IOUtils.copyLarge(in, out, 0, limit + 1, new byte[64 * 1024]) > limit) {
+                throw tooLarge(limit);
             }
         }
     }

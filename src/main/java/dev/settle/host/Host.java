@@ -1,6 +1,7 @@
 package dev.settle.host;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -10,6 +11,16 @@ import java.util.Map;
 public interface Host {
     /** Where an absolute path of the host can be opened. Every link in it is followed as the host would. */
     Path path(String absolutePath) throws IOException;
+
+    /** The reverse of {@link #path}: what the host itself calls a file. */
+    default String nameOf(Path file) throws IOException {
+        return "/" + path("/").relativize(file);
+    }
+
+    /** Whether there is a file or a folder at an absolute path of the host. */
+    default boolean has(String absolutePath) throws IOException {
+        return Files.exists(path(absolutePath));
+    }
 
     /** Runs a program on the host. One that outlasts the limit is killed, which is an exception. */
     Output run(List<String> command, Duration limit) throws IOException;

@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -12,10 +13,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okhttp3.Credentials;
 import okhttp3.HttpUrl;
+import okhttp3.Request;
+import okhttp3.Response;
 
 /** Go's rules for {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}, which Java does not read itself. */
 public final class ProxyVariables {
+    private static final String AUTHORIZATION = "Proxy-Authorization";
     private static final Pattern ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*");
     private static final Pattern WITH_PORT = Pattern.compile("(?:\\[(.*)]|([^:]*)):(\\d+)");
 
@@ -42,7 +47,17 @@ public final class ProxyVariables {
         return new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.host(), proxy.port()));
     }
 
-    public static boolean isLoopback(HttpUrl url) {
+    /** The answer to a proxy's challenge. Empty if its URL names no user, or if it has turned that user down. */
+    public static Optional<Request> login(HttpUrl proxy, Response challenge) {
+        if (proxy.username().isEmpty() || challenge.request().header(AUTHORIZATION) != null) {
+            return Optional.empty();
+        }
+        String login = Credentials.basic(proxy.username(), proxy.password(), StandardCharsets.UTF_8);
+        return Optional.of(
+                challenge.request().newBuilder().header(AUTHORIZATION, login).build());
+    }
+
+    private static boolean isLoopback(HttpUrl url) {
         return url.host().equals("localhost")
                 || address(url.host()).filter(InetAddress::isLoopbackAddress).isPresent();
     }

@@ -147,4 +147,21 @@ class DownloadsTest {
             assertThat(Downloads.text(exempt, url)).isEqualTo("content");
         }
     }
+
+    @Test
+    void aProxyGetsItsPasswordInUtf8() throws IOException {
+        try (FileServer proxy = new FileServer()) {
+            proxy.handle("/a", exchange -> {
+                String login = exchange.getRequestHeaders().getFirst("Proxy-Authorization");
+                FileServer.answer(
+                        exchange,
+                        login == null ? 407 : 200,
+                        String.valueOf(login).getBytes(UTF_8));
+            });
+            Host proxied =
+                    new FolderHost(folder, Map.of("HTTP_PROXY", proxy.url("").replace("//", "//me:%C5%82@")));
+
+            assertThat(Downloads.text(proxied, server.url("/a"))).isEqualTo("Basic bWU6xYI=");
+        }
+    }
 }

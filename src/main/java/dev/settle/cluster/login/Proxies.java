@@ -4,14 +4,11 @@ import dev.settle.cluster.BadInputException;
 import dev.settle.proxy.ProxyVariables;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
-import java.nio.charset.StandardCharsets;
-import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
 /** Sends a client's requests through an HTTP or SOCKS proxy. */
 public final class Proxies {
-    private static final String HEADER = "Proxy-Authorization";
     private static final int SOCKS_PORT = 1080;
 
     private Proxies() {}
@@ -32,11 +29,7 @@ public final class Proxies {
                 socks
                         ? new Proxy(Proxy.Type.SOCKS, new InetSocketAddress(url.host(), socksPort))
                         : ProxyVariables.httpProxy(url));
-        if (!url.username().isEmpty()) {
-            String login = Credentials.basic(url.username(), url.password(), StandardCharsets.UTF_8);
-            client.proxyAuthenticator((route, challenge) -> challenge.request().header(HEADER) == null
-                    ? challenge.request().newBuilder().header(HEADER, login).build()
-                    : null);
-        }
+        client.proxyAuthenticator(
+                (route, challenge) -> ProxyVariables.login(url, challenge).orElse(null));
     }
 }

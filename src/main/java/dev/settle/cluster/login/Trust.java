@@ -3,13 +3,16 @@ package dev.settle.cluster.login;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.util.Collection;
 import java.util.Optional;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
-/** Which server certificates a cluster's entry accepts. */
-final class Trust {
+/** Which server certificates are accepted. */
+public final class Trust {
     private Trust() {}
 
     static boolean isBlind(Entry cluster) {
@@ -25,21 +28,28 @@ final class Trust {
             return new Blind();
         }
         try {
-            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-            factory.init(authority.isPresent() ? store(authority.get()) : null);
-            return (X509TrustManager) factory.getTrustManagers()[0];
+            return authority.isPresent() ? only(Pem.certificates(authority.get())) : trusting(null);
         } catch (GeneralSecurityException | IOException e) {
             throw cluster.refusal("cannot use its certificate-authority: " + e.getMessage());
         }
     }
 
-    private static KeyStore store(byte[] pem) throws GeneralSecurityException, IOException {
+    /** Accepts what one of these authorities has signed, and nothing else. */
+    public static X509TrustManager only(Collection<? extends Certificate> authorities)
+            throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
-        for (X509Certificate certificate : Pem.certificates(pem)) {
-            store.setCertificateEntry("authority-" + store.size(), certificate);
+        for (Certificate authority : authorities) {
+            store.setCertificateEntry("authority-" + store.size(), authority);
         }
-        return store;
+        return trusting(store);
+    }
+
+    /** @param store null for the Java runtime's own */
+    private static X509TrustManager trusting(@Nullable KeyStore store) throws GeneralSecurityException {
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        factory.init(store);
+        return (X509TrustManager) factory.getTrustManagers()[0];
     }
 
     /** What {@code insecure-skip-tls-verify} asks for. */

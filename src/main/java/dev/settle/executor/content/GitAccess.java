@@ -1,5 +1,6 @@
 package dev.settle.executor.content;
 
+import dev.settle.cluster.login.Trust;
 import dev.settle.executor.content.ContentAgent.Order;
 import dev.settle.executor.model.Text;
 import dev.settle.host.Host;
@@ -12,12 +13,12 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import okhttp3.HttpUrl;
 import org.eclipse.jgit.api.TransportConfigCallback;
 import org.eclipse.jgit.errors.TransportException;
@@ -99,22 +100,13 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
 
     private static TrustManager[] trusting(Path folder) throws IOException {
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{crt,pem}")) {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
+            List<Certificate> authorities = new ArrayList<>();
             for (Path file : files) {
                 try (InputStream in = Files.newInputStream(file)) {
-                    for (Certificate certificate :
-                            CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                        store.setCertificateEntry("certificate-" + store.size(), certificate);
-                    }
+                    authorities.addAll(CertificateFactory.getInstance("X.509").generateCertificates(in));
                 }
             }
-            if (store.size() == 0) {
-                return new TrustManager[0];
-            }
-            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init(store);
-            return factory.getTrustManagers();
+            return authorities.isEmpty() ? new TrustManager[0] : new TrustManager[] {Trust.only(authorities)};
         } catch (GeneralSecurityException e) {
             throw new IOException("a .crt or .pem key of certificateSecret is not a certificate: " + e.getMessage(), e);
         }

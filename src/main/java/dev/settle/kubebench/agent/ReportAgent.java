@@ -10,7 +10,6 @@ import dev.settle.kubebench.model.Numbers;
 import dev.settle.text.Csv;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -109,6 +108,6 @@ public final class ReportAgent implements Agent<ReportAgent.Request> {
                 .toList());
         rows.add(0, header);
         rows.add(header.stream().map(key -> row.getOrDefault(key, "")).toList());
-        AtomicFiles.write(report, Csv.write(rows).getBytes(StandardCharsets.UTF_8), AtomicFiles.READABLE);
+        AtomicFiles.write(report, Csv.write(rows), AtomicFiles.READABLE);
     }
 }

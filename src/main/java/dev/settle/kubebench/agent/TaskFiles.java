@@ -93,7 +93,7 @@ record TaskFiles(Host host, TaskScope scope) {
     /** A volume that the agent's user may not write to is no reason to lose the benchmark. */
     private void write(String path, String content) {
         try {
-            AtomicFiles.write(host.path(path), content.getBytes(StandardCharsets.UTF_8), AtomicFiles.READABLE);
+            AtomicFiles.write(host.path(path), content, AtomicFiles.READABLE);
         } catch (IOException e) {
             host.log("could not write " + Causes.of(e));
         }

@@ -12,7 +12,10 @@ import java.util.Optional;
 
 /** Saves what it takes to put a node back as it was. It holds keys, so only root may read it. */
 record Backup(Host host, Request request) implements NodeWork {
-    private static final String ARCHIVE = "kubernetes.tar.gz";
+    static final String ARCHIVE = "kubernetes.tar.gz";
+    static final String PARTIAL = ARCHIVE + ".partial";
+    static final String SNAPSHOT = "etcd.db";
+
     private static final List<String> SAVED =
             List.of("etc/kubernetes", "var/lib/kubelet/config.yaml", "var/lib/kubelet/kubeadm-flags.env");
 
@@ -45,14 +48,13 @@ record Backup(Host host, Request request) implements NodeWork {
         // An earlier backup is the one from before the work, and is never overwritten.
         String folder = journal.remember(
                 "folder",
-                () -> request.backups()
-                        + (Files.exists(host.path(request.backups() + "/" + ARCHIVE)) ? "/" + request.id() : ""));
-        String partial = folder + "/" + ARCHIVE + ".partial";
-        Journal.createPrivate(host.path(folder));
+                () -> request.backups() + (host.has(request.backups() + "/" + ARCHIVE) ? "/" + request.id() : ""));
+        String partial = folder + "/" + PARTIAL;
+        AtomicFiles.privateFolder(host.path(folder));
         // Links are followed, since a saved link would save nothing. kubeadm keeps old copies of etcd under tmp.
         List<String> tar = new ArrayList<>(List.of("tar", "-czhf", partial, "--exclude=etc/kubernetes/tmp", "-C", "/"));
         for (String path : SAVED) {
-            if (host.simulated() || Files.exists(host.path("/" + path))) {
+            if (host.simulated() || host.has("/" + path)) {
                 tar.add(path);
             }
         }
@@ -63,11 +65,12 @@ record Backup(Host host, Request request) implements NodeWork {
         journal.run("files", tar);
         Optional<StaticPod> etcd = StaticPod.read(host, "etcd");
         if (etcd.isPresent()) {
-            journal.runAll("etcd", snapshot(etcd.get(), folder + "/etcd.db"));
+            journal.runAll("etcd", snapshot(etcd.get(), folder + "/" + SNAPSHOT));
         }
-        if (Files.exists(host.path(partial))) {
+        if (host.has(partial)) {
             AtomicFiles.move(host.path(partial), host.path(folder + "/" + ARCHIVE));
         }
+        OldBackups.prune(host, host.path(folder));
         if (etcd.isPresent()) {
             return Report.of("saved kubernetes.tar.gz and etcd.db in " + folder);
         }

@@ -74,14 +74,14 @@ record Installer(Host host, Request request, Action.Release release) {
         Map<String, String> places = new LinkedHashMap<>();
         try {
             for (String program : programs) {
-                String place = onHost(host.path(probe().require(program)));
+                String place = host.nameOf(host.path(probe().require(program)));
                 places.put(program, place);
                 fetch(program, version, staged(place));
             }
             for (Map.Entry<String, String> program : places.entrySet()) {
                 Path target = host.path(program.getValue());
                 if (Files.exists(target) && !Files.exists(kept(program.getKey()))) {
-                    Journal.createPrivate(host.path(request.backups()));
+                    AtomicFiles.privateFolder(host.path(request.backups()));
                     AtomicFiles.copy(target, kept(program.getKey()));
                 }
                 AtomicFiles.move(host.path(staged(program.getValue())), target);
@@ -118,10 +118,6 @@ record Installer(Host host, Request request, Action.Release release) {
 
     private Path kept(String program) throws IOException {
         return host.path(request.backups() + "/" + program);
-    }
-
-    private String onHost(Path path) throws IOException {
-        return "/" + host.path("/").relativize(path);
     }
 
     /** Beside its place, since a rename stays on one file system and /var may forbid running programs. */

@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,19 +51,14 @@ final class Journal {
         this.host = host;
         this.folder = Request.JOURNALS + "/" + id;
         this.limit = limit;
-        createPrivate(host.path(folder));
-    }
-
-    static Path createPrivate(Path folder) throws IOException {
-        return Files.setPosixFilePermissions(
-                Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+        AtomicFiles.privateFolder(host.path(folder));
     }
 
     /** The text that the work gave the first time it got to its end. */
     String remember(String key, HostLock.Work<String> work) throws IOException {
         Path file = host.path(folder + "/" + key);
         if (!Files.exists(file)) {
-            AtomicFiles.write(file, work.run().getBytes(StandardCharsets.UTF_8), AtomicFiles.PRIVATE);
+            AtomicFiles.write(file, work.run(), AtomicFiles.PRIVATE);
         }
         return Files.readString(file);
     }

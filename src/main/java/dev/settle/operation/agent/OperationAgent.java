@@ -10,7 +10,6 @@ import dev.settle.operation.model.Report;
 import dev.settle.operation.model.Version;
 import dev.settle.text.Prose;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,7 +32,7 @@ public final class OperationAgent implements Agent<Request> {
             return text(Report.of(work.check()), host);
         }
         return HostLock.holding(host, () -> {
-            if (request.attachOnly() && !Files.exists(host.path(Request.JOURNALS + "/" + request.id()))) {
+            if (request.attachOnly() && !host.has(Request.JOURNALS + "/" + request.id())) {
                 return Json.text(Report.NOT_BEGUN);
             }
             Journal journal = new Journal(host, request.id(), request.limit());

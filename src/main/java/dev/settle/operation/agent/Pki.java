@@ -1,14 +1,15 @@
 package dev.settle.operation.agent;
 
+import dev.settle.cluster.login.Trust;
 import dev.settle.host.Host;
 import dev.settle.operation.model.LeafCertificate;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -16,7 +17,7 @@ import java.util.Base64;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.TrustManager;
 
 /** The certificates of a control-plane node: those on its disk, and the one that its API server presents. */
 record Pki(Host host, Optional<StaticPod> apiServer) {
@@ -51,7 +52,7 @@ record Pki(Host host, Optional<StaticPod> apiServer) {
 
     /** False for one that is signed elsewhere, as those of an external etcd are. */
     boolean canRenew(LeafCertificate leaf) throws IOException {
-        return Files.exists(host.path(folder() + "/" + leaf.authorityKey()))
+        return host.has(folder() + "/" + leaf.authorityKey())
                 && (!leaf.isForEtcd() || StaticPod.read(host, "etcd").isPresent());
     }
 
@@ -70,15 +71,12 @@ record Pki(Host host, Optional<StaticPod> apiServer) {
     }
 
     private SSLContext trustingTheCluster() throws IOException {
-        Path authority = host.path(folder() + "/ca.crt");
-        try {
-            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-            trusted.load(null, null);
-            trusted.setCertificateEntry("cluster", parse(Files.readAllBytes(authority), authority));
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(trusted);
+        // While the authority is being replaced, the file holds both the old one and the new.
+        try (InputStream authorities = Files.newInputStream(host.path(folder() + "/ca.crt"))) {
+            TrustManager trust =
+                    Trust.only(CertificateFactory.getInstance("X.509").generateCertificates(authorities));
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
+            context.init(null, new TrustManager[] {trust}, null);
             return context;
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot set up TLS: " + e.getMessage(), e);

@@ -4,7 +4,6 @@ import dev.settle.host.Host;
 import dev.settle.operation.model.Version;
 import dev.settle.text.Prose;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +71,7 @@ record Probe(Host host) {
     }
 
     void requireFile(String path, String purpose) throws IOException {
-        if (!host.simulated() && !Files.exists(host.path(path))) {
+        if (!host.simulated() && !host.has(path)) {
             throw new IOException(path + " is missing, and is needed " + purpose);
         }
     }

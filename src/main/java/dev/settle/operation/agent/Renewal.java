@@ -8,7 +8,6 @@ import dev.settle.operation.model.Action;
 import dev.settle.operation.model.LeafCertificate;
 import dev.settle.operation.model.Report;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,7 +62,7 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
             Optional<X509Certificate> found = named || renew.everything() ? pki.read(leaf) : Optional.empty();
             if (found.isPresent()) {
                 boolean fresh = days != null
-                        && !Files.exists(host.path(UNFINISHED + leaf.key()))
+                        && !host.has(UNFINISHED + leaf.key())
                         && expiry(found.get()).isAfter(Instant.now().plus(Duration.ofDays(days)));
                 if (named && !pki.canRenew(leaf)) {
                     throw new IOException(leaf.key() + " is signed elsewhere, so kubeadm cannot renew it");
@@ -92,7 +91,7 @@ record Renewal(Host host, Action.Renew renew, String mark) implements NodeWork {
                 ? Stream.of(Action.Renew.ALL)
                 : before.keySet().stream().map(LeafCertificate::key);
         for (LeafCertificate leaf : host.simulated() ? Set.<LeafCertificate>of() : before.keySet()) {
-            AtomicFiles.write(host.path(UNFINISHED + leaf.key()), new byte[0], AtomicFiles.PRIVATE);
+            AtomicFiles.write(host.path(UNFINISHED + leaf.key()), "", AtomicFiles.PRIVATE);
         }
         journal.runAll("renew", names.map(Action.Renew::argv).toList());
         if (host.simulated()) {

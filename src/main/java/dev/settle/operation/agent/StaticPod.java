@@ -10,7 +10,6 @@ import dev.settle.operation.model.Report;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,7 +82,7 @@ record StaticPod(String name, Path file, JsonNode manifest) {
         if (!expected.equals(new YAMLMapper().readTree(text.toString()))) {
             throw new IOException(file + " cannot be annotated without changing something else in it");
         }
-        AtomicFiles.write(file, text.toString().getBytes(StandardCharsets.UTF_8), AtomicFiles.PRIVATE);
+        AtomicFiles.write(file, text.toString(), AtomicFiles.PRIVATE);
     }
 
     private MappingNode child(Node parent, String key) throws IOException {

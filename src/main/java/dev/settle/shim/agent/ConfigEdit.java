@@ -45,7 +45,7 @@ final class ConfigEdit {
         if (!result.runtimes().contains(wanted)) {
             throw cannotEdit(target);
         }
-        changes.add(FileChange.writing(target.path(), cut(target.text(), old) + added));
+        changes.add(new FileChange.Text(target.path(), cut(target.text(), old) + added));
         return changes;
     }
 
@@ -68,8 +68,8 @@ final class ConfigEdit {
             String rest = cut(file.text(), old);
             changes.add(
                     ConfigLayout.isEmptyShell(rest)
-                            ? FileChange.deleting(file.path())
-                            : FileChange.writing(file.path(), rest));
+                            ? new FileChange.Deletion(file.path())
+                            : new FileChange.Text(file.path(), rest));
         }
         return changes;
     }

@@ -2,7 +2,6 @@ package dev.settle.shim.agent;
 
 import dev.settle.host.Host;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +76,7 @@ record ConfigLayout(
         String newer = rendered.path().replace("config.toml", "config-v3.toml.tmpl");
         List<ConfigFile> templates = new ArrayList<>();
         for (String path : version >= 3 ? List.of(newer, older) : List.of(older, newer)) {
-            if (Files.exists(host.path(path))) {
+            if (host.has(path)) {
                 templates.add(rendered.renderedFrom(path, ConfigFile.readText(host, path)));
             }
         }

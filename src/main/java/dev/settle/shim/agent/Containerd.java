@@ -3,7 +3,6 @@ package dev.settle.shim.agent;
 import dev.settle.host.Causes;
 import dev.settle.host.Host;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +24,7 @@ record Containerd(Distro distro, ConfigLayout config, String socket, Map<String,
                 : Arrays.stream(Distro.values()).map(Distro::config).toList();
         List<String> problems = new ArrayList<>();
         for (String path : paths) {
-            if (Files.exists(host.path(source(host, path)))) {
+            if (host.has(source(host, path))) {
                 try {
                     return at(path, host, cri, request);
                 } catch (IOException e) {
@@ -41,7 +40,7 @@ record Containerd(Distro distro, ConfigLayout config, String socket, Map<String,
 
     /** If a rendered config has been cleared away, a template that is plain TOML says what it was. */
     private static String source(Host host, String path) throws IOException {
-        return Distro.withConfig(path).rendersConfig() && !Files.exists(host.path(path)) ? path + ".tmpl" : path;
+        return Distro.withConfig(path).rendersConfig() && !host.has(path) ? path + ".tmpl" : path;
     }
 
     private static Containerd at(String path, Host host, Cri cri, ShimRequest request) throws IOException {

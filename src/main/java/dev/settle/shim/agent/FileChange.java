@@ -25,14 +25,6 @@ sealed interface FileChange {
         return Files.exists(file) ? Sha256.of(file) : ABSENT;
     }
 
-    static FileChange writing(String path, String text) {
-        return new Text(path, text);
-    }
-
-    static FileChange deleting(String path) {
-        return new Deletion(path);
-    }
-
     record Text(String path, String text) implements FileChange {
         @Override
         public String digest() {
@@ -41,7 +33,7 @@ sealed interface FileChange {
 
         @Override
         public void applyTo(Path file) throws IOException {
-            AtomicFiles.write(file, text.getBytes(StandardCharsets.UTF_8), AtomicFiles.READABLE);
+            AtomicFiles.write(file, text, AtomicFiles.READABLE);
         }
     }
 

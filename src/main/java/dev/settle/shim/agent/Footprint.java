@@ -77,9 +77,7 @@ final class Footprint {
 
     /** The slot, if runtime-class-manager has filled it. */
     private static Optional<Slot> unclaimed(Slot slot, List<RuntimeTable> runtimes) {
-        boolean itsFolder = List.of(StateFile.RCM_FOLDER, StateFile.KWASM_FOLDER)
-                .contains(slot.state().folder());
-        boolean configured = itsFolder
+        boolean configured = slot.state().isInUsualFolder()
                 && runtimes.stream().anyMatch(runtime -> runtime.type().equals(slot.binary()));
         return Optional.of(slot)
                 .filter(found -> slot.owner().isEmpty() && (slot.entry().isPresent() || configured));
@@ -116,8 +114,7 @@ final class Footprint {
             throw new IOException(
                     fresh.binary() + " belongs to shim/" + fresh.owner().get());
         }
-        if (!List.of(StateFile.RCM_FOLDER, StateFile.KWASM_FOLDER).contains(home.folder())
-                && Files.exists(host.path(fresh.binary()))) {
+        if (!home.isInUsualFolder() && host.has(fresh.binary())) {
             throw new IOException(fresh.binary() + " exists, and settle did not install it; choose another installDir");
         }
         return fresh;
@@ -138,7 +135,7 @@ final class Footprint {
                     requireNoLink(host, slot);
                     shims.remove(slot.key());
                     if (!slot.equals(kept)) {
-                        changes.add(FileChange.deleting(slot.binary()));
+                        changes.add(new FileChange.Deletion(slot.binary()));
                     }
                 }
             }

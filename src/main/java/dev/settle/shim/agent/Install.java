@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.file.PathUtils;
 
 /** An install or an upgrade. Everything is checked, downloaded and planned before the node is touched. */
 record Install(ShimRequest request, Host host, Cri cri, Transaction transaction) {
@@ -53,9 +54,7 @@ record Install(ShimRequest request, Host host, Cri cri, Transaction transaction)
                     ? "replaced the binary of " + runtime + "; no restart was needed"
                     : runtime + " is in place";
         } finally {
-            for (Path leftover : List.of(archive, binary, scratch)) {
-                Files.deleteIfExists(leftover);
-            }
+            PathUtils.deleteDirectory(scratch);
         }
     }
 

@@ -4,15 +4,13 @@ import dev.settle.cluster.Json;
 import dev.settle.host.AtomicFiles;
 import dev.settle.host.Host;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +44,7 @@ record Journal(
     record Progress(Phase phase, String stamp, int restarts, String cause) {}
 
     static Optional<Journal> find(Host host) throws IOException {
-        if (!Files.exists(host.path(FILE))) {
+        if (!host.has(FILE)) {
             return Optional.empty();
         }
         try {
@@ -64,15 +62,14 @@ record Journal(
             Map<String, String> expected)
             throws IOException {
         end(host);
-        Files.createDirectories(host.path(FOLDER));
-        Files.setPosixFilePermissions(host.path(FOLDER), PosixFilePermissions.fromString("rwx------"));
+        AtomicFiles.privateFolder(host.path(FOLDER));
         List<Item> files = new ArrayList<>();
         for (FileChange change : changes) {
             Path file = host.path(change.path());
             if (Files.exists(file)) {
                 AtomicFiles.copy(file, backup(host, files.size()));
             }
-            files.add(new Item("/" + host.path("/").relativize(file), FileChange.digestOf(file), change.digest()));
+            files.add(new Item(host.nameOf(file), FileChange.digestOf(file), change.digest()));
         }
         Progress start = new Progress(Phase.WRITING, "", 0, "");
         return new Journal(request, files, service, expected, start).reaching(host, start);
@@ -80,7 +77,7 @@ record Journal(
 
     Journal reaching(Host host, Progress next) throws IOException {
         Journal journal = new Journal(request, files, service, expected, next);
-        AtomicFiles.write(host.path(FILE), Json.pretty(journal).getBytes(StandardCharsets.UTF_8), AtomicFiles.PRIVATE);
+        AtomicFiles.write(host.path(FILE), Json.pretty(journal), AtomicFiles.PRIVATE);
         return journal;
     }
 
@@ -113,12 +110,7 @@ record Journal(
         Path folder = host.path(FOLDER);
         if (Files.isDirectory(folder)) {
             AtomicFiles.delete(host.path(FILE));
-            try (Stream<Path> files = Files.list(folder)) {
-                for (Path file : files.toList()) {
-                    Files.delete(file);
-                }
-            }
-            Files.delete(folder);
+            PathUtils.deleteDirectory(folder);
         }
     }
 

@@ -90,7 +90,7 @@ record Service(Distro distro, String unit, String socket) {
             return List.of("kill", "-HUP", onlyContainerd(host));
         }
         // A node that is a container, as in k3d, is started again by its engine. A machine would be shut down.
-        if (Files.exists(host.path("/.dockerenv")) || Files.exists(host.path("/run/.containerenv"))) {
+        if (host.has("/.dockerenv") || host.has("/run/.containerenv")) {
             return List.of("kill", "-TERM", "1");
         }
         throw new IOException("cannot restart " + distro.services().get(0) + ": this node does not run systemd");

@@ -5,7 +5,6 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Names;
 import dev.settle.host.Host;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ record StateFile(String folder, Map<String, Entry> shims) {
     static StateFile read(Host host, String folder) throws IOException {
         String path = pathIn(folder);
         Map<String, Entry> shims = new TreeMap<>();
-        if (!Files.exists(host.path(path))) {
+        if (!host.has(path)) {
             return new StateFile(folder, shims);
         }
         try {
@@ -55,6 +54,11 @@ record StateFile(String folder, Map<String, Entry> shims) {
         return folder + (folder.equals(KWASM_FOLDER) ? "/kwasm-lock.json" : "/rcm-lock.json");
     }
 
+    /** Whether runtime-class-manager may have put programs there too. */
+    boolean isInUsualFolder() {
+        return folder.equals(RCM_FOLDER) || folder.equals(KWASM_FOLDER);
+    }
+
     /** Made from the key, never taken from the entry, so that no entry can point the agent at another file. */
     String binary(String key) {
         return folder + "/bin/" + ShimArchive.PREFIX + (Names.isLabelValue(key) ? key : Names.unique(key));
@@ -63,7 +67,7 @@ record StateFile(String folder, Map<String, Entry> shims) {
     /** The change that makes the file list these shims instead. */
     FileChange listing(Map<String, Entry> others) {
         return others.isEmpty()
-                ? FileChange.deleting(pathIn(folder))
-                : FileChange.writing(pathIn(folder), Json.pretty(Json.object("shims", new TreeMap<>(others))));
+                ? new FileChange.Deletion(pathIn(folder))
+                : new FileChange.Text(pathIn(folder), Json.pretty(Json.object("shims", new TreeMap<>(others))));
     }
 }

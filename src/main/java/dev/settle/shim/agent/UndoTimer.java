@@ -4,8 +4,6 @@ import dev.settle.host.AtomicFiles;
 import dev.settle.host.Host;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 
@@ -30,10 +28,7 @@ final class UndoTimer {
             Journal.Item item = journal.files().get(i);
             files.append(i + " " + item.after() + " " + item.path() + "\n");
         }
-        AtomicFiles.write(
-                host.path(Journal.FOLDER + "/files"),
-                files.toString().getBytes(StandardCharsets.UTF_8),
-                AtomicFiles.PRIVATE);
+        AtomicFiles.write(host.path(Journal.FOLDER + "/files"), files.toString(), AtomicFiles.PRIVATE);
         try (InputStream script = Objects.requireNonNull(UndoTimer.class.getResourceAsStream("undo.sh"))) {
             AtomicFiles.write(host.path(SCRIPT), script.readAllBytes(), AtomicFiles.PRIVATE);
         }
@@ -63,7 +58,7 @@ final class UndoTimer {
     }
 
     static boolean hasFired(Host host) throws IOException {
-        return Files.exists(host.path(Journal.FOLDER + "/undone"));
+        return host.has(Journal.FOLDER + "/undone");
     }
 
     private static boolean isAvailable(Host host, Service service) {

@@ -10,6 +10,7 @@ import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Login;
+import dev.settle.testing.Keys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

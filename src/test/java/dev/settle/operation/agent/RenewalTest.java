@@ -3,16 +3,21 @@ package dev.settle.operation.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.settle.host.Host;
 import dev.settle.operation.model.Report;
+import dev.settle.testing.Keys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,6 +131,33 @@ class RenewalTest {
             kubeadmWrites("apiserver.crt", "expiring");
             assertThatThrownBy(() -> node.send("{kubeadmRenewCertificates: {commands: [apiserver]}}"))
                     .hasMessageContaining("did not come back with the renewed certificate");
+        }
+    }
+
+    @Test
+    void theServedCertificateMayComeFromTheSecondAuthorityOfABundle() throws Exception {
+        Keys renewed = Keys.generate(folder, "renewed", "EC", "-1d");
+        String pem = renewed.certificate();
+        node.write(PKI + "ca.crt", certificate("lasting") + pem);
+        node.program = argv -> {
+            node.write(PKI + "apiserver.crt", pem);
+            return new Host.Output(0, "");
+        };
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(renewed.managers(), null, null);
+        HttpsServer server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls));
+        server.start();
+        try {
+            node.write(
+                    MANIFEST,
+                    API_SERVER.replace(
+                            "PORT", Integer.toString(server.getAddress().getPort())));
+            assertThat(node.send("{kubeadmRenewCertificates: {commands: [apiserver]}}")
+                            .message())
+                    .contains("the API server presents one that expires at");
+        } finally {
+            server.stop(0);
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.settle.cluster.login;
+package dev.settle.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,10 +12,10 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 
 /** A new key and a self-signed certificate, valid for two days from a start such as {@code -1d}. */
-record Keys(KeyStore store) {
+public record Keys(KeyStore store) {
     private static final String PASSWORD = "password";
 
-    static Keys generate(Path folder, String name, String algorithm, String start) throws Exception {
+    public static Keys generate(Path folder, String name, String algorithm, String start) throws Exception {
         Path file = folder.resolve(name + ".jks");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
@@ -49,22 +49,22 @@ record Keys(KeyStore store) {
         return new Keys(KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray()));
     }
 
-    KeyManager[] managers() throws Exception {
+    public KeyManager[] managers() throws Exception {
         KeyManagerFactory factory = KeyManagerFactory.getInstance("SunX509");
         factory.init(store, PASSWORD.toCharArray());
         return factory.getKeyManagers();
     }
 
-    String certificate() throws Exception {
+    public String certificate() throws Exception {
         return pem("CERTIFICATE", store.getCertificate("key").getEncoded());
     }
 
-    String pkcs8() throws Exception {
+    public String pkcs8() throws Exception {
         return pem("PRIVATE KEY", key().getEncoded());
     }
 
     /** PKCS #1 or SEC 1, as kubeadm and k3s write them: the third field of PKCS #8. */
-    String traditional() throws Exception {
+    public String traditional() throws Exception {
         byte[] der = key().getEncoded();
         int algorithm = content(der, 0) + 3;
         int octets = algorithm + 2 + der[algorithm + 1];
