@@ -3,8 +3,6 @@ package dev.settle.operation;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
-import dev.settle.cluster.Problem;
-import dev.settle.operation.model.Checks;
 import dev.settle.operation.model.Controls;
 import dev.settle.operation.model.Kinds;
 import dev.settle.operation.model.Life;
@@ -17,7 +15,6 @@ import dev.settle.operation.plan.Preview;
 import dev.settle.operation.plan.Refusal;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Definition;
-import dev.settle.reconcile.Reconciler;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.util.HashMap;
@@ -27,7 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Freezes the plan of an Operation, and then makes its groups one after another. */
-final class OperationReconciler implements Reconciler {
+final class OperationReconciler extends TreeReconciler {
     @Override
     public Definition definition() {
         return Definition.of(
@@ -45,16 +42,6 @@ final class OperationReconciler implements Reconciler {
     }
 
     @Override
-    public List<Problem> check(KubeObject operation) {
-        return Checks.of(operation);
-    }
-
-    @Override
-    public boolean canAbsorb(KubeObject stored, KubeObject wanted) {
-        return Roots.canAbsorb(stored, wanted);
-    }
-
-    @Override
     public boolean needsAgent(KubeObject operation, View view) {
         return !Life.of(operation).completed()
                 && !Controls.of(operation).stopping()
@@ -63,11 +50,8 @@ final class OperationReconciler implements Reconciler {
     }
 
     @Override
-    public List<String> preview(KubeObject operation, View view) {
-        return Roots.lastSteps(operation, view)
-                .orElseGet(() -> new Preview(operation, view)
-                        .operation(plan(operation, view))
-                        .lines());
+    List<String> steps(KubeObject operation, View view) {
+        return new Preview(operation, view).operation(plan(operation, view)).lines();
     }
 
     /** @throws BadInputException if it is not frozen yet, and the cluster does not allow it */

@@ -24,36 +24,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The duties of whichever object is at the top of a tree: its finalizer, and the cordons that the tree has made. */
 final class Roots {
     static final String FINALIZER = "settle.dev/operation";
 
     private Roots() {}
-
-    /** Before the start anything may change, and after it only what is not frozen. */
-    static boolean canAbsorb(KubeObject stored, KubeObject wanted) {
-        return !Operations.hasEnded(stored)
-                && (!Life.of(stored).started()
-                        || stored.text("/status/specDigest")
-                                .equals(Controls.of(wanted).specDigest()));
-    }
-
-    /** The plan of a root that will start no more commands; empty if it will. */
-    static Optional<List<String>> lastSteps(KubeObject root, View view) {
-        if (Life.of(root).completed() || (Life.of(root).aborted() && !root.terminating())) {
-            return Optional.of(List.of());
-        }
-        return Controls.of(root).stopping()
-                ? Optional.of(Stream.concat(
-                                Stream.of("let the commands that run on nodes end, and start no more"),
-                                Cordons.madeBy(root, view).stream()
-                                        .map(node -> "uncordon " + node.name()
-                                                + (root.terminating() ? "" : " if it is healthy")))
-                        .toList())
-                : Optional.empty();
-    }
 
     /** To be done before any work. */
     static Optional<Step> protect(KubeObject root) {
@@ -105,10 +81,7 @@ final class Roots {
     }
 
     static boolean isAtWork(KubeObject task, View view) {
-        return TaskStatus.of(task).inFlight()
-                || view.get(Nodes.ALL, TaskSpec.node(task))
-                        .filter(node -> NodeLock.isHeld(node, task))
-                        .isPresent();
+        return TaskStatus.of(task).inFlight() || !Nodes.lockedBy(task, view).isEmpty();
     }
 
     /** Ends an abort once no command is under way: healthy nodes are uncordoned, and the others are named. */

@@ -18,6 +18,7 @@ import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.View;
 import dev.settle.reconcile.engine.Report;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,6 +39,8 @@ final class Standing {
     private final View view;
     private final GroupSpec spec;
     private final List<String> members;
+    /** By position among the members. */
+    private final BitSet done;
 
     private final List<KubeObject> open = new ArrayList<>();
     private final List<KubeObject> failed = new ArrayList<>();
@@ -46,8 +49,6 @@ final class Standing {
     private final List<String> startable = new ArrayList<>();
     private Optional<KubeObject> inTheWay = Optional.empty();
     private Optional<Outcome> fault = Optional.empty();
-    private int leadingDone;
-    private int succeeded;
 
     Standing(KubeObject group, Lineage lineage, View view) {
         this.group = group;
@@ -56,8 +57,11 @@ final class Standing {
         this.view = view;
         this.spec = GroupSpec.of(group);
         this.members = GroupStatus.members(group);
+        SeenDone seen = SeenDone.of(group);
+        this.done = seen.positions();
         openTasks(view).stream().filter(task -> task.isOwnedBy(group)).forEach(this::classify);
         walk();
+        seen.add(done);
     }
 
     /** The tasks of all groups that are not complete: few, however large the groups are. */
@@ -96,10 +100,9 @@ final class Standing {
 
     /** Tasks are made in order, so past the first few that are missing there is nothing to find. */
     private void walk() {
-        int concurrency = Objects.requireNonNullElse(spec.concurrency(), 1);
-        leadingDone = Math.min(GroupStatus.of(group).leadingDone(), members.size());
-        succeeded = leadingDone;
-        for (int i = leadingDone; i < members.size(); i++) {
+        boolean sharesNodes = !spec.template().spec().drainedByName().isEmpty() && !controls.dryRun();
+        int concurrency = sharesNodes ? 1 : Objects.requireNonNullElse(spec.concurrency(), 1);
+        for (int i = done.nextClearBit(0); i < members.size(); i = done.nextClearBit(i + 1)) {
             Optional<KubeObject> task = view.get(Kinds.TASKS, Kinds.childName(group, members.get(i)));
             if (task.isEmpty()) {
                 if (open.size() + startable.size() >= concurrency || !fitsWithOthers(members.get(i))) {
@@ -114,8 +117,7 @@ final class Standing {
                 open.add(task.get());
                 busy.add(task.get());
             } else if (Life.of(task.get()).completed()) {
-                succeeded++;
-                leadingDone += leadingDone == i ? 1 : 0;
+                done.set(i);
             }
         }
     }
@@ -136,7 +138,7 @@ final class Standing {
     }
 
     boolean isDone() {
-        return leadingDone == members.size() && invalid.isEmpty();
+        return leadingDone() == members.size() && invalid.isEmpty();
     }
 
     /** Why no further node may start, if there is a reason. */
@@ -201,17 +203,19 @@ final class Standing {
     }
 
     int leadingDone() {
-        return leadingDone;
+        return done.nextClearBit(0);
     }
 
     int succeeded() {
-        return succeeded;
+        return done.cardinality();
     }
 
     int running() {
-        return (int) open.stream()
-                .filter(task -> Life.of(task).started() && !failed.contains(task))
-                .count();
+        return started(open) - started(failed);
+    }
+
+    private static int started(List<KubeObject> tasks) {
+        return (int) tasks.stream().filter(task -> Life.of(task).started()).count();
     }
 
     int failed() {

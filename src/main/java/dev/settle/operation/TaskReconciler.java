@@ -1,7 +1,6 @@
 package dev.settle.operation;
 
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Problem;
 import dev.settle.operation.model.Checks;
 import dev.settle.operation.model.GroupStatus;
 import dev.settle.operation.model.Kinds;
@@ -13,7 +12,6 @@ import dev.settle.operation.plan.Preview;
 import dev.settle.operation.task.TaskPass;
 import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Outcome;
-import dev.settle.reconcile.Reconciler;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.util.List;
@@ -21,7 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Runs the commands of a RuntimeTask on its node. */
-final class TaskReconciler implements Reconciler {
+final class TaskReconciler extends TreeReconciler {
     @Override
     public Definition definition() {
         return Definition.of(
@@ -39,16 +37,6 @@ final class TaskReconciler implements Reconciler {
     }
 
     @Override
-    public List<Problem> check(KubeObject task) {
-        return Checks.of(task);
-    }
-
-    @Override
-    public boolean canAbsorb(KubeObject stored, KubeObject wanted) {
-        return Roots.canAbsorb(stored, wanted);
-    }
-
-    @Override
     public boolean needsAgent(KubeObject task, View view) {
         return !Life.of(task).completed()
                 && !task.terminating()
@@ -56,11 +44,10 @@ final class TaskReconciler implements Reconciler {
     }
 
     @Override
-    public List<String> preview(KubeObject task, View view) {
-        return Roots.lastSteps(task, view)
-                .orElseGet(() -> new Preview(task, view)
-                        .group(task.name(), List.of(TaskSpec.node(task)), 1, TaskSpec.of(task))
-                        .lines());
+    List<String> steps(KubeObject task, View view) {
+        return new Preview(task, view)
+                .group(task.name(), List.of(TaskSpec.node(task)), 1, TaskSpec.of(task))
+                .lines();
     }
 
     @Override

@@ -68,6 +68,11 @@ public final class Checks {
             each("spec.custom.workflow", spec.custom().workflow(), (path, entry) -> {
                 require(Names.isDnsSubdomain(entry.name()), path + ".metadata.name", "is not a valid name");
                 group(path + ".spec", entry.spec());
+                require(
+                        spec.soakTime().isEmpty()
+                                || entry.spec().template().spec().commands().size() != LIST_LIMIT,
+                        path + ".spec.template.spec.commands",
+                        "may have at most " + (LIST_LIMIT - 1) + " entries, since spec.soak adds one");
             });
         }
         OperationSpec.Workers workers = spec.workersOrAll();

@@ -8,6 +8,7 @@ import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Requests;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What people have asked of a tree, read from its root. Parents and tasks both judge by this, so they agree at once. */
@@ -27,11 +28,15 @@ public final class Controls {
 
     private final KubeObject root;
     private final String digest;
+    private final Set<String> approved;
+    private final Set<String> skipped;
 
     private Controls(KubeObject root) {
         this.root = root;
         ObjectNode work = root.at("/spec") instanceof ObjectNode spec ? spec.deepCopy() : Json.object();
         this.digest = Names.digest(work.remove(LIVE_FIELDS));
+        this.approved = idsIn(root, APPROVE);
+        this.skipped = idsIn(root, SKIP);
     }
 
     public static Controls of(KubeObject root) {
@@ -93,12 +98,12 @@ public final class Controls {
         return mode().equals(OperationSpec.Mode.Controlled.name())
                 && TaskStatus.of(task).attempt() == null
                 && !Life.of(task).failed()
-                && !lists(APPROVE, EVERY_STEP)
-                && !lists(APPROVE, TaskStatus.stepId(task));
+                && !approved.contains(EVERY_STEP)
+                && !approved.contains(TaskStatus.stepId(task));
     }
 
     public boolean skips(KubeObject task) {
-        return lists(SKIP, TaskStatus.stepId(task));
+        return skipped.contains(TaskStatus.stepId(task));
     }
 
     public String retryRequest() {
@@ -133,9 +138,7 @@ public final class Controls {
         return "run `settle operation " + verb + " " + (root.kind().equals(Kinds.OPERATION) ? root.name() : root) + "`";
     }
 
-    private boolean lists(String annotation, String id) {
-        return root.annotation(annotation)
-                .filter(ids -> List.of(ids.split(",", -1)).contains(id))
-                .isPresent();
+    private static Set<String> idsIn(KubeObject root, String annotation) {
+        return Set.copyOf(List.of(root.annotation(annotation).orElse("").split(",", -1)));
     }
 }

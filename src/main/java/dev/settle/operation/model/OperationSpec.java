@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Exactly one of {@code upgrade}, {@code renewCertificates} and {@code custom} is set. */
@@ -108,5 +109,10 @@ public record OperationSpec(
 
     public Workers workersOrAll() {
         return workers == null ? new Workers(null, null, null) : workers;
+    }
+
+    /** How long a node must stay Ready, if for any time at all. */
+    public Optional<Duration> soakTime() {
+        return Optional.ofNullable(soak).filter(time -> !time.isZero());
     }
 }

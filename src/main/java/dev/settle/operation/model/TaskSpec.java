@@ -3,6 +3,7 @@ package dev.settle.operation.model;
 import dev.settle.cluster.Doc;
 import dev.settle.cluster.KubeObject;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Commands for one node. */
@@ -42,5 +43,13 @@ public record TaskSpec(
 
     public boolean needsAgent() {
         return commands.stream().anyMatch(command -> command.type().onHost());
+    }
+
+    /** The nodes that its drains name. All the tasks of a group would drain these, so they run one at a time. */
+    public List<String> drainedByName() {
+        return commands.stream()
+                .flatMap(command -> Stream.ofNullable(command.kubectlDrain()))
+                .flatMap(drain -> drain.nodes().stream())
+                .toList();
     }
 }

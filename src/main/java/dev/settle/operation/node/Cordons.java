@@ -29,15 +29,16 @@ public final class Cordons {
 
     /** Such a cordon is taken over by whoever finishes the work. One that a success left was meant to stay. */
     static boolean isLeftByAFailure(KubeObject node, KubeObject asking, View view) {
-        return node.annotation(KEY).isPresent()
+        String[] kindNameUid = node.annotation(KEY).orElse("").split("/", -1);
+        return kindNameUid.length == 3
                 && !isBy(node, asking)
                 && Stream.of(Kinds.OPERATIONS, Kinds.GROUPS, Kinds.TASKS)
-                        .flatMap(source -> view.list(source).stream())
+                        .flatMap(source -> view.get(source, kindNameUid[1]).stream())
                         .anyMatch(other -> isBy(node, other) && Life.of(other).failed());
     }
 
     public static List<KubeObject> madeBy(KubeObject root, View view) {
-        return view.list(Nodes.ALL).stream().filter(node -> isBy(node, root)).toList();
+        return Nodes.annotated(KEY, mark(root), view);
     }
 
     private static String mark(KubeObject root) {

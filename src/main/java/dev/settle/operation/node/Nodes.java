@@ -8,6 +8,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.job.ControlPlaneTurn;
+import dev.settle.job.NodeLock;
 import dev.settle.operation.model.GroupSpec;
 import dev.settle.operation.model.Version;
 import dev.settle.operation.model.Words;
@@ -49,6 +50,15 @@ public final class Nodes {
 
     public static boolean isCordoned(KubeObject node) {
         return node.at("/spec/unschedulable").asBoolean();
+    }
+
+    public static List<KubeObject> lockedBy(KubeObject task, View view) {
+        return annotated(NodeLock.KEY, NodeLock.heldBy(task), view);
+    }
+
+    /** From an index, so that a change to any other node wakes nobody. */
+    static List<KubeObject> annotated(String key, String value, View view) {
+        return view.where(ALL, "/metadata/annotations/" + key.replace("/", "~1"), value);
     }
 
     public static String architecture(KubeObject node) {

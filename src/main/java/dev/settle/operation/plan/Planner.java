@@ -131,10 +131,10 @@ public final class Planner {
             nodeSets.add(nodeSet);
         }
         List<Command> commands = new ArrayList<>(group.template().spec().commands());
-        if (soaks && spec.soak() != null && !spec.soak().isZero()) {
-            commands.add(Command.Type.WAIT.with(
-                    new Action.Wait((int) spec.soak().plusMillis(999).toSeconds(), true)));
-        }
+        spec.soakTime()
+                .filter(time -> soaks)
+                .map(time -> new Action.Wait((int) time.plusMillis(999).toSeconds(), true))
+                .ifPresent(wait -> commands.add(Command.Type.WAIT.with(wait)));
         int usual = spec.executionMode() == OperationSpec.Mode.DryRun ? HARMLESS_CONCURRENCY : 1;
         int concurrency = Objects.requireNonNullElse(
                 group.concurrency(), Objects.requireNonNullElse(workers.concurrency(), usual));

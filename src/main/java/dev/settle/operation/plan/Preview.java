@@ -121,7 +121,8 @@ public final class Preview {
         List<KubeObject> present = nodes.stream()
                 .flatMap(node -> view.get(Nodes.ALL, node).stream())
                 .toList();
-        boolean singly = task.disrupts() && present.stream().allMatch(ControlPlaneTurn::isControlPlane);
+        boolean singly = (task.disrupts() && present.stream().allMatch(ControlPlaneTurn::isControlPlane))
+                || !(task.drainedByName().isEmpty() || lineage.controls().dryRun());
         String pace = nodes.size() < 2 ? "" : ", " + (singly ? 1 : Math.min(concurrency, nodes.size())) + " at a time";
         lines.add(name + " on " + Words.some(nodes) + pace + ":");
         for (int i = 0; i < task.commands().size(); i++) {
@@ -139,6 +140,7 @@ public final class Preview {
         }
         if (task.disrupts()) {
             present.forEach(this::inspect);
+            task.drainedByName().forEach(other -> view.get(Nodes.ALL, other).ifPresent(this::inspectHolders));
         }
         return this;
     }
@@ -147,6 +149,10 @@ public final class Preview {
         if (!node.is("Ready")) {
             obstacles.add(node.name() + " is not Ready");
         }
+        inspectHolders(node);
+    }
+
+    private void inspectHolders(KubeObject node) {
         new ControlPlane(view).objection(node).ifPresent(obstacles::add);
         NodeLock.blocker(node, lineage.root(), view)
                 .filter(holder -> !holder.startsWith(

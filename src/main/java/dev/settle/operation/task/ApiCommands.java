@@ -80,11 +80,10 @@ record ApiCommands(KubeObject task, KubeObject node, Lineage lineage, Ledger led
         Instant cordonedSince = ledger.cordoned(cordoned, view.now());
         return onEach(
                 targets,
-                target -> NodeLock.blocker(target, task, view)
-                        .map(holder -> target.name() + " is locked by " + holder)
-                        .or(() -> new ControlPlane(view).objection(target))
-                        .<Finding>map(
-                                why -> Finding.waitUntil(since, policy().timeoutOrDefault(), "NodeLocked", why, view))
+                target -> new ControlPlane(view)
+                        .objection(target)
+                        .<Finding>map(why -> Finding.waitUntil(
+                                since, policy().timeoutOrDefault(), "ControlPlaneUnhealthy", why, view))
                         .orElseGet(
                                 () -> new Drain(target, policy(), view).advance(lineage.root(), since, cordonedSince)));
     }

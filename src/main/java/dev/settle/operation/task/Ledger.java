@@ -1,5 +1,6 @@
 package dev.settle.operation.task;
 
+import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.model.Action;
 import dev.settle.operation.model.Command;
@@ -22,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** The status of a task while one pass works on it. */
 final class Ledger {
     private static final int MESSAGE_LIMIT = 2000;
+    /** With the spec, its last applied copy and the conditions, a task stays well below etcd's 1.5 MiB. */
+    private static final int RESULTS_LIMIT = 512 * 1024;
+
+    private static final int BRIEF = 200;
 
     private final KubeObject task;
     private final Controls controls;
@@ -180,6 +185,11 @@ final class Ledger {
                 .clear();
         results.add(new TaskStatus.Result(
                 result.verdict(), Prose.head(result.message(), MESSAGE_LIMIT), result.exitCode(), result.output()));
+        for (int i = 0; i < results.size() - 1 && Json.size(results) > RESULTS_LIMIT; i++) {
+            TaskStatus.Result old = results.get(i);
+            results.set(
+                    i, new TaskStatus.Result(old.verdict(), Prose.head(old.message(), BRIEF), old.exitCode(), null));
+        }
     }
 
     void recover(TaskSpec.Recovery how, Instant now) {

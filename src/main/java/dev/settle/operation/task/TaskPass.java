@@ -47,7 +47,7 @@ public final class TaskPass {
         this.view = view;
         this.ledger = new Ledger(task, controls);
         this.node = view.get(Nodes.ALL, TaskSpec.node(task));
-        this.claim = new Claim(task, node, controls, view);
+        this.claim = new Claim(task, controls, view);
     }
 
     public Step decide() {
@@ -248,8 +248,9 @@ public final class TaskPass {
         List<Change> cleanUp = new ArrayList<>(keeps ? List.of() : claim.release());
         if (cleanUp.isEmpty() && ledger.life().failed()) {
             // Someone has uncordoned it, so the next cordon will not be ours.
-            node.filter(here -> Cordons.isBy(here, lineage.root()) && !Nodes.isCordoned(here))
-                    .ifPresent(here -> cleanUp.add(Cordons.uncordon(here)));
+            claim.nodes().stream()
+                    .filter(here -> Cordons.isBy(here, lineage.root()) && !Nodes.isCordoned(here))
+                    .forEach(here -> cleanUp.add(Cordons.uncordon(here)));
         }
         if (!ledger.life().completed() || node.isEmpty()) {
             cleanUp.addAll(AgentJob.leftovers(task, view));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Schema;
 import dev.settle.operation.Fixtures;
+import java.util.Collections;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -80,5 +81,15 @@ class ChecksTest {
         KubeObject task = Fixtures.object(
                 Kinds.TASK, "t", "nodeName: n1, commands: [{exec: {command: ['" + "<".repeat(3_000) + "']}}]");
         assertThat(Checks.of(task)).singleElement().asString().contains("larger than 16 KiB");
+    }
+
+    @Test
+    void aSoakNeedsRoomForItsOwnCommand() {
+        String full = Fixtures.workflow(String.join(", ", Collections.nCopies(100, "{pass: {}}")));
+        assertThat(Checks.of(Fixtures.object(Kinds.OPERATION, "op", full))).isEmpty();
+        assertThat(Checks.of(Fixtures.object(Kinds.OPERATION, "op", "soak: 1m, " + full)))
+                .singleElement()
+                .asString()
+                .contains("at most 99 entries");
     }
 }
