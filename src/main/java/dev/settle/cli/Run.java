@@ -164,14 +164,7 @@ public final class Run {
     }
 
     private Optional<KubeObject> delete(KubeObject object) {
-        try {
-            return Retries.of(() -> session.api().delete(object, false));
-        } catch (ApiException e) {
-            if (e.isNotFound() || e.isConflict()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        return Retries.of(() -> session.api().deleteIfPresent(object));
     }
 
     /** An image that is named now replaces the one that the object remembers. */

@@ -67,6 +67,18 @@ public final class Api implements AutoCloseable {
         return objects;
     }
 
+    /** None if the kind is not served, as before its CRD is created. */
+    public List<KubeObject> listIfServed(Source source) {
+        try {
+            return list(source);
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
     /** Hands over each object as it is parsed, page by page, and returns the version that the list was made at. */
     public String list(Source source, Consumer<KubeObject> each) {
         JsonNode page = Json.object();
@@ -173,6 +185,18 @@ public final class Api implements AutoCloseable {
         boolean stays = !answer.finalizers().isEmpty()
                 || answer.at("/metadata/deletionGracePeriodSeconds").asLong() > 0;
         return answer.terminating() && stays ? Optional.of(answer) : Optional.empty();
+    }
+
+    /** As {@link #delete}, where it is no matter that the object has gone, or that another has taken its name. */
+    public Optional<KubeObject> deleteIfPresent(KubeObject object) {
+        try {
+            return delete(object, false);
+        } catch (ApiException e) {
+            if (e.isNotFound() || e.isConflict()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     /** Evicts this very pod. A disruption budget refuses with 429. */

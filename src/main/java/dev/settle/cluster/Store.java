@@ -24,6 +24,9 @@ final class Store {
     private final Consumer<KubeObject> touched;
     private long seen;
 
+    /** Many passes read the whole, often with no change between them. */
+    private @Nullable List<KubeObject> all;
+
     /** @param touched told of the old and the new version of whatever changes */
     Store(Consumer<KubeObject> touched) {
         this.touched = touched;
@@ -35,7 +38,10 @@ final class Store {
 
     List<KubeObject> read(Slice slice) {
         if (slice.equals(Slice.ALL)) {
-            return List.copyOf(objects.values());
+            if (all == null) {
+                all = List.copyOf(objects.values());
+            }
+            return all;
         } else if (slice.index().equals(Slice.NAME)) {
             KubeObject found = objects.get(slice.value());
             return found == null ? List.of() : List.of(found);
@@ -113,6 +119,7 @@ final class Store {
     }
 
     private void set(Ref ref, @Nullable KubeObject object) {
+        all = null;
         String key = Slice.key(ref);
         KubeObject old = object == null ? objects.remove(key) : objects.put(key, object);
         if (old != null) {

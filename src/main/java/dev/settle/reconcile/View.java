@@ -57,6 +57,11 @@ public interface View {
                 .toList();
     }
 
+    /** The source's objects, sorted into groups. The work is kept for as long as each pass asks for it. */
+    default <G, T> Groups<G, T> grouped(Source source, Grouping<G, T> grouping) {
+        return new Groups<>(grouping).update(list(source));
+    }
+
     /** The answer is kept for as long as each pass asks for it. */
     <T> T ask(Query<T> query);
 

@@ -12,7 +12,7 @@ import java.util.List;
 public record NodeReport(String node, String state, boolean upToDate, String job, String message) {
     public static List<NodeReport> of(KubeObject object, View view) {
         Shim shim = Shim.of(object);
-        return new Survey(shim, ShimNode.all(view))
+        return new Survey(shim, view)
                 .all().stream()
                         .map(placement -> new NodeReport(
                                 placement.node().name(),
@@ -33,7 +33,7 @@ public record NodeReport(String node, String state, boolean upToDate, String job
             case TO_INSTALL -> placement.node().ready() ? "to be installed" : "to be installed, once it is Ready";
             case TO_REMOVE -> "to be removed";
             case BUSY -> "under way";
-            case FAILED, UNSUPPORTED -> placement.problem();
+            case FAILED, UNSUPPORTED, UNRELATED -> placement.problem();
         };
     }
 }

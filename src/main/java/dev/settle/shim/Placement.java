@@ -20,17 +20,18 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
         /** It has a Job, or is about to. */
         BUSY,
         FAILED,
-        UNSUPPORTED
+        UNSUPPORTED,
+        /** It is not selected, and has no trace of the Shim. */
+        UNRELATED
     }
 
-    /** Empty for a node that has nothing to do with the Shim. */
-    static Optional<Placement> of(Shim shim, ShimNode node) {
+    static Placement of(Shim shim, ShimNode node) {
         boolean wanted = !shim.object().terminating() && shim.selector().matches(node.object());
         String label = node.object().label(shim.name()).orElse("");
         Optional<NodeRecord> record = node.recordOf(shim);
         boolean ours = NodeMarks.LABELS.contains(label);
         if (!wanted && !ours && record.isEmpty()) {
-            return Optional.empty();
+            return new Placement(node, Standing.UNRELATED, false, label, "");
         }
         Optional<NodeRecord> own =
                 record.filter(found -> found.owner().equals(shim.object().uid()));
@@ -58,7 +59,7 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
                     ? ofProvisioned(shim, node, record, revision)
                     : Standing.TO_INSTALL;
         }
-        return Optional.of(new Placement(node, standing, wanted, label, problem));
+        return new Placement(node, standing, wanted, label, problem);
     }
 
     /**
@@ -104,6 +105,13 @@ record Placement(ShimNode node, Standing standing, boolean wanted, String label,
                         && node.recordOf(shim)
                                 .filter(record -> !record.handler().equals(shim.handler()))
                                 .isPresent());
+    }
+
+    /** What needs no Job: taking over a label, or lifting the start-up taint from a node that has the shim. */
+    boolean needsOnlyMarks(Shim shim) {
+        return is(Standing.TO_ADOPT)
+                || (is(Standing.CURRENT)
+                        && new NodeMarks(shim, node).otherTaints().isPresent());
     }
 
     boolean isAdopted(Shim shim) {

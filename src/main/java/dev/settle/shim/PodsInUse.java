@@ -19,7 +19,7 @@ record PodsInUse(Map<String, List<String>> byNode) {
 
     /** Pods are read only while there is something to remove. */
     static PodsInUse of(Shim shim, Survey survey, View view) {
-        if (shim.isOrphaning() || survey.all().stream().noneMatch(placement -> placement.losesRuntime(shim))) {
+        if (shim.isOrphaning() || survey.losingRuntime().isEmpty()) {
             return new PodsInUse(Map.of());
         }
         Stream<String> sameHandler = view.list(RuntimeClasses.ALL).stream()
@@ -37,9 +37,9 @@ record PodsInUse(Map<String, List<String>> byNode) {
         return byNode.getOrDefault(node.name(), List.of());
     }
 
-    List<String> onAny(List<Placement> placements) {
-        return placements.stream()
-                .flatMap(placement -> on(placement.node()).stream())
-                .toList();
+    List<String> onAny(Stream<Placement> placements) {
+        return byNode.isEmpty()
+                ? List.of()
+                : placements.flatMap(placement -> on(placement.node()).stream()).toList();
     }
 }

@@ -6,7 +6,6 @@ import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.View;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,7 +16,7 @@ final class Rivalry {
 
     private Rivalry() {}
 
-    static Optional<String> of(Shim shim, List<ShimNode> nodes, View view) {
+    static Optional<String> of(Shim shim, Survey survey, View view) {
         return namesake(shim, view)
                 .map(other -> "a Shim of this name is also in " + other.kind().group()
                         + ", and both would use the node label " + shim.name()
@@ -25,7 +24,7 @@ final class Rivalry {
                 .or(() -> elders(shim, view)
                         .filter(other ->
                                 other.text("/spec/runtimeClass/handler").equals(shim.handler()))
-                        .flatMap(other -> sharedNode(shim, other, nodes)
+                        .flatMap(other -> sharedNode(survey, other)
                                 .map(node ->
                                         other + " already uses the handler " + shim.handler() + " on " + node.name())
                                 .stream())
@@ -47,10 +46,11 @@ final class Rivalry {
                 .filter(other -> !other.ref().equals(shim.object().ref()) && AGE.compare(other, shim.object()) < 0);
     }
 
-    private static Optional<ShimNode> sharedNode(Shim shim, KubeObject other, List<ShimNode> nodes) {
+    private static Optional<ShimNode> sharedNode(Survey survey, KubeObject other) {
         Selector theirs = Selector.of(Json.strings(other.at("/spec/nodeSelector")));
-        return nodes.stream()
-                .filter(node -> shim.selector().matches(node.object()) && theirs.matches(node.object()))
+        return survey.selected().stream()
+                .map(Placement::node)
+                .filter(node -> theirs.matches(node.object()))
                 .findFirst();
     }
 }

@@ -8,7 +8,6 @@ import dev.settle.shim.Placement.Standing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One pass over a Shim's nodes: conclude the busy ones, and start as many others as is allowed. */
 final class Rollout {
@@ -42,7 +41,7 @@ final class Rollout {
 
     void conclude() {
         JobReconciler reconciler = new JobReconciler(shim, view, jobs);
-        for (Placement placement : survey.all()) {
+        for (Placement placement : survey.inHand()) {
             if (placement.is(Standing.BUSY)) {
                 JobReconciler.Turn next =
                         reconciler.reconcile(placement, obstacleTo(placement).isEmpty());
@@ -53,48 +52,22 @@ final class Rollout {
                 changes.add(reconciler.release(placement.node()));
                 occupy(placement);
             } else {
-                recordOnly(placement).ifPresent(changes::add);
+                changes.add(marksOnly(placement));
             }
         }
     }
 
-    /** What needs no Job: taking over a label, or lifting the start-up taint from a node that has the shim. */
-    private Optional<Change> recordOnly(Placement placement) {
-        NodeMarks marks = new NodeMarks(shim, placement.node());
-        if (placement.is(Standing.TO_ADOPT)) {
-            return Optional.of(marks.provisioned(NodeRecord.begun(shim, jobs.revisionFor(placement), "", 0)));
-        }
-        return placement.is(Standing.CURRENT) && marks.otherTaints().isPresent()
-                ? placement.node().recordOf(shim).map(marks::provisioned)
-                : Optional.empty();
-    }
-
-    /** The nodes that need a Job: those that failed before come first, and the control plane last. */
-    static List<Placement> line(Shim shim, Survey survey) {
-        // A selector that matches nothing is more likely a mistake than a wish to empty every node.
-        boolean removes = shim.object().terminating() || survey.selected() > 0;
-        List<Placement> again = new ArrayList<>();
-        List<Placement> workers = new ArrayList<>();
-        List<Placement> controlPlane = new ArrayList<>();
-        for (List<Placement> group : List.of(
-                survey.that(Standing.TO_INSTALL), removes ? survey.that(Standing.TO_REMOVE) : List.<Placement>of())) {
-            for (Placement placement : group) {
-                (placement
-                                        .node()
-                                        .recordOf(shim)
-                                        .filter(last -> !last.failure().isEmpty())
-                                        .isPresent()
-                                ? again
-                                : placement.node().controlPlane() ? controlPlane : workers)
-                        .add(placement);
-            }
-        }
-        return Stream.of(again, workers, controlPlane).flatMap(List::stream).toList();
+    private Change marksOnly(Placement placement) {
+        NodeRecord record = placement
+                .node()
+                .recordOf(shim)
+                .orElseGet(() -> NodeRecord.begun(shim, jobs.revisionFor(placement), "", 0));
+        return new NodeMarks(shim, placement.node()).provisioned(record);
     }
 
     void start(List<Placement> line) {
         boolean halted = survey.halt().isPresent();
-        int limit = shim.atOnce(survey.selected());
+        int limit = shim.atOnce(survey.selected().size());
         for (Placement placement : line) {
             if (halted || busy >= limit || started >= BATCH) {
                 return;
@@ -110,7 +83,7 @@ final class Rollout {
 
     /** Gives up the control plane's turn unless one of its nodes is being changed. */
     void finish() {
-        if (!controlPlaneBusy && !survey.controlPlane.isEmpty()) {
+        if (!controlPlaneBusy && !survey.controlPlane().isEmpty()) {
             changes.addAll(turn.release());
         }
     }
@@ -143,7 +116,8 @@ final class Rollout {
         } else if (!node.controlPlane()) {
             return Optional.empty();
         }
-        return survey.controlPlane.stream()
+        return survey.controlPlane().stream()
+                .map(Placement::node)
                 .filter(other -> !other.ready() && !other.name().equals(node.name()))
                 .findFirst()
                 .map(down ->

@@ -5,14 +5,12 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
 import dev.settle.job.ControlPlaneTurn;
-import dev.settle.reconcile.View;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * A node as Shims see it. It is read once for each version of the node, because every pass looks at every node.
+ * A node as Shims see it. It is read once for each version of the node, however many Shims there are.
  *
  * @param records by the Shim's name
  * @param unfit why no shim can run here, if none can
@@ -26,7 +24,7 @@ record ShimNode(
         Optional<String> unfit,
         Map<String, NodeRecord> records) {
 
-    private static final Source NODES = Source.of(Kind.NODE)
+    static final Source NODES = Source.of(Kind.NODE)
             .keeping(Fields.of(
                     "spec.taints",
                     "status.conditions.type",
@@ -35,10 +33,8 @@ record ShimNode(
                     "status.nodeInfo.operatingSystem",
                     "status.nodeInfo.containerRuntimeVersion"));
 
-    static List<ShimNode> all(View view) {
-        return view.list(NODES).stream()
-                .map(node -> node.derive(ShimNode.class, ShimNode::read))
-                .toList();
+    static ShimNode of(KubeObject node) {
+        return node.derive(ShimNode.class, ShimNode::read);
     }
 
     private static ShimNode read(KubeObject node) {

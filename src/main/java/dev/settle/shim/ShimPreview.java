@@ -12,7 +12,7 @@ import java.util.List;
 record ShimPreview(Shim shim, View view) {
     /** @param first the outcome of the first pass */
     List<String> lines(Outcome first) {
-        Survey survey = new Survey(shim, ShimNode.all(view));
+        Survey survey = new Survey(shim, view);
         RuntimeClasses runtimeClasses = new RuntimeClasses(shim, view);
         List<String> lines = new ArrayList<>();
         if (!(first instanceof Outcome.Working) && !(first instanceof Outcome.Settled)) {
@@ -23,14 +23,14 @@ record ShimPreview(Shim shim, View view) {
         }
         if (shim.isOrphaning()) {
             return List.of("leave the shim on " + Listing.nodes(survey.all().size()) + ", and keep the RuntimeClass");
-        } else if (!shim.object().terminating() && survey.selected() == 0 && lines.isEmpty()) {
+        } else if (!shim.object().terminating() && survey.selected().isEmpty() && lines.isEmpty()) {
             lines.add("would stop: "
                     + Verdicts.installed(shim, survey, runtimeClasses).message());
         }
         if (!shim.object().terminating()) {
             runtimeClasses.changes().stream().map(Change::describe).forEach(lines::add);
         }
-        List<Placement> line = Rollout.line(shim, survey);
+        List<Placement> line = survey.line();
         if (!line.isEmpty()) {
             lines.add("change " + Listing.nodes(line.size()) + ", " + pace(survey)
                     + "; containerd restarts where its config changes");
@@ -56,7 +56,7 @@ record ShimPreview(Shim shim, View view) {
 
     private String pace(Survey survey) {
         return shim.isRolling()
-                ? shim.atOnce(survey.selected()) + " at a time, halting at the first failure"
+                ? shim.atOnce(survey.selected().size()) + " at a time, halting at the first failure"
                 : "all workers at once";
     }
 

@@ -39,10 +39,9 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
     @Override
     public boolean needsAgent(KubeObject object, View view) {
         Shim shim = Shim.of(object);
-        Survey survey = new Survey(shim, ShimNode.all(view));
+        Survey survey = new Survey(shim, view);
         return !shim.isOrphaning()
-                && !(Rollout.line(shim, survey).isEmpty()
-                        && survey.that(Standing.BUSY).isEmpty());
+                && !(survey.line().isEmpty() && survey.that(Standing.BUSY).isEmpty());
     }
 
     @Override
@@ -51,23 +50,22 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
         if (object.terminating() && !object.finalizers().contains(Shim.FINALIZER)) {
             return Step.working("Deleting", "waiting for other finalizers");
         }
-        List<ShimNode> nodes = ShimNode.all(view);
-        Survey survey = new Survey(shim, nodes);
-        Step step = object.terminating() ? uninstall(shim, survey, view) : install(shim, nodes, survey, view);
+        Survey survey = new Survey(shim, view);
+        Step step = object.terminating() ? uninstall(shim, survey, view) : install(shim, survey, view);
         ShimStatus status = survey.status(view.now());
         return Objects.equals(status.halt(), object.status(ShimStatus.class).halt())
                 ? step.reporting(status)
                 : step.recording(status);
     }
 
-    private static Step install(Shim shim, List<ShimNode> nodes, Survey survey, View view) {
+    private static Step install(Shim shim, Survey survey, View view) {
         RuntimeClasses runtimeClasses = new RuntimeClasses(shim, view);
         PodsInUse pods = PodsInUse.of(shim, survey, view);
         Rollout rollout = new Rollout(shim, view, survey, pods);
-        Optional<Outcome> stop = Rivalry.of(shim, nodes, view)
+        Optional<Outcome> stop = Rivalry.of(shim, survey, view)
                 .or(runtimeClasses::clash)
                 .<Outcome>map(why -> new Outcome.Failed("Conflict", why))
-                .or(() -> handlerInUse(shim, survey, pods));
+                .or(() -> handlerInUse(survey, pods));
         if (!shim.object().finalizers().contains(Shim.FINALIZER)) {
             // Before any node is touched, so that a deletion always finds them.
             return stop.map(Step::of)
@@ -76,7 +74,7 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
         }
         rollout.conclude();
         Optional<Outcome> unfinished =
-                advance(shim, survey, rollout, stop.isPresent() ? List.of() : Rollout.line(shim, survey), view);
+                advance(shim, survey, rollout, stop.isPresent() ? List.of() : survey.line(), view);
         Outcome outcome = unfinished
                 .filter(Outcome.Working.class::isInstance)
                 .or(() -> stop)
@@ -89,12 +87,9 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
     }
 
     /** Pods could not restart their containers once the handler that they were made with is gone. */
-    private static Optional<Outcome> handlerInUse(Shim shim, Survey survey, PodsInUse pods) {
-        List<String> users = pods.byNode().isEmpty()
-                ? List.of()
-                : pods.onAny(survey.that(Standing.TO_INSTALL).stream()
-                        .filter(placement -> placement.losesRuntime(shim))
-                        .toList());
+    private static Optional<Outcome> handlerInUse(Survey survey, PodsInUse pods) {
+        List<String> users =
+                pods.onAny(survey.losingRuntime().stream().filter(placement -> placement.is(Standing.TO_INSTALL)));
         return users.isEmpty() ? Optional.empty() : Optional.of(Verdicts.inUse(users, "change of handler"));
     }
 
@@ -108,13 +103,13 @@ public record ShimReconciler(ShimApi api) implements Reconciler {
         PodsInUse pods = PodsInUse.of(shim, survey, view);
         Rollout rollout = new Rollout(shim, view, survey, pods);
         rollout.conclude();
-        List<Placement> line = shim.isOrphaning() ? List.of() : Rollout.line(shim, survey);
+        List<Placement> line = shim.isOrphaning() ? List.of() : survey.line();
 
-        List<String> users = pods.onAny(line);
+        List<String> users = pods.onAny(line.stream());
         Optional<Outcome> unfinished = advance(shim, survey, rollout, users.isEmpty() ? line : List.of(), view)
                 .filter(outcome -> !shim.isOrphaning() || outcome instanceof Outcome.Working)
                 .or(() -> users.isEmpty() ? Optional.empty() : Optional.of(Verdicts.inUse(users, "uninstall")));
-        int total = Math.max(survey.selected(), survey.all().size());
+        int total = Math.max(survey.selected().size(), survey.all().size());
         if (unfinished.isPresent() || !rollout.changes.isEmpty()) {
             return Step.of(unfinished.orElseGet(() -> Verdicts.working(shim, survey, rollout)))
                     .doing(rollout.changes)

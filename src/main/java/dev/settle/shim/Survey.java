@@ -1,55 +1,148 @@
 package dev.settle.shim;
 
+import dev.settle.cluster.KubeObject;
+import dev.settle.job.NodeLock;
+import dev.settle.reconcile.Grouping;
+import dev.settle.reconcile.Groups;
+import dev.settle.reconcile.View;
 import dev.settle.shim.Placement.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** Every node that has to do with a Shim, by standing and in order of name. */
+/** The nodes, by where they stand with a Shim and in order of name. Asking costs the same however many there are. */
 final class Survey {
-    final List<ShimNode> controlPlane = new ArrayList<>();
-    private final List<Placement> all = new ArrayList<>();
-    private final Map<Standing, List<Placement>> byStanding = new EnumMap<>(Standing.class);
     private final Shim shim;
-    private int ready;
-    private int selected;
+    private final Groups<Enum<?>, Placement> groups;
 
-    Survey(Shim shim, List<ShimNode> nodes) {
-        this.shim = shim;
-        for (ShimNode node : nodes) {
-            Placement.of(shim, node).ifPresent(this::add);
-            selected += shim.selector().matches(node.object()) ? 1 : 0;
-            if (node.controlPlane()) {
-                controlPlane.add(node);
+    private enum Trait {
+        INVOLVED,
+        SELECTED,
+        PROVISIONED,
+        CONTROL_PLANE,
+        ADOPTED,
+        LOSES_RUNTIME,
+        /** It may need a write although it is not in line. */
+        IN_HAND
+    }
+
+    /** Nodes that failed before come first, and the control plane last. */
+    private enum Place {
+        INSTALL_AGAIN,
+        REMOVE_AGAIN,
+        INSTALL_WORKER,
+        REMOVE_WORKER,
+        INSTALL_CONTROL_PLANE,
+        REMOVE_CONTROL_PLANE
+    }
+
+    private record Sorting(Shim shim) implements Grouping<Enum<?>, Placement> {
+        @Override
+        public Placement read(KubeObject node) {
+            return Placement.of(shim, ShimNode.of(node));
+        }
+
+        @Override
+        public Collection<Enum<?>> groupsOf(Placement placement) {
+            ShimNode node = placement.node();
+            List<Enum<?>> groups = new ArrayList<>();
+            if (shim.selector().matches(node.object())) {
+                groups.add(Trait.SELECTED);
             }
+            if (node.controlPlane()) {
+                groups.add(Trait.CONTROL_PLANE);
+            }
+            if (placement.is(Standing.UNRELATED)) {
+                return groups;
+            }
+            groups.add(Trait.INVOLVED);
+            groups.add(placement.standing());
+            if ((placement.wanted() || shim.object().terminating())
+                    && placement.label().equals(NodeMarks.PROVISIONED)) {
+                groups.add(Trait.PROVISIONED);
+            }
+            if (placement.isAdopted(shim)) {
+                groups.add(Trait.ADOPTED);
+            }
+            if (placement.losesRuntime(shim)) {
+                groups.add(Trait.LOSES_RUNTIME);
+            }
+            if (placement.is(Standing.BUSY)
+                    || NodeLock.isHeld(node.object(), shim.object())
+                    || placement.needsOnlyMarks(shim)) {
+                groups.add(Trait.IN_HAND);
+            }
+            if (placement.is(Standing.TO_INSTALL) || placement.is(Standing.TO_REMOVE)) {
+                groups.add(placeOf(placement));
+            }
+            return groups;
+        }
+
+        private Place placeOf(Placement placement) {
+            boolean install = placement.wanted();
+            if (placement
+                    .node()
+                    .recordOf(shim)
+                    .filter(last -> !last.failure().isEmpty())
+                    .isPresent()) {
+                return install ? Place.INSTALL_AGAIN : Place.REMOVE_AGAIN;
+            } else if (placement.node().controlPlane()) {
+                return install ? Place.INSTALL_CONTROL_PLANE : Place.REMOVE_CONTROL_PLANE;
+            }
+            return install ? Place.INSTALL_WORKER : Place.REMOVE_WORKER;
         }
     }
 
-    private void add(Placement placement) {
-        all.add(placement);
-        byStanding
-                .computeIfAbsent(placement.standing(), standing -> new ArrayList<>())
-                .add(placement);
-        ready += (placement.wanted() || shim.object().terminating())
-                        && placement.label().equals(NodeMarks.PROVISIONED)
-                ? 1
-                : 0;
+    Survey(Shim shim, View view) {
+        this.shim = shim;
+        this.groups = view.grouped(ShimNode.NODES, new Sorting(shim));
     }
 
+    /** Every node that has to do with the Shim. */
     List<Placement> all() {
-        return all;
+        return groups.of(Trait.INVOLVED);
     }
 
     List<Placement> that(Standing standing) {
-        return byStanding.getOrDefault(standing, List.of());
+        return groups.of(standing);
     }
 
     /** Nodes that match the selector, even while the Shim is being deleted. */
-    int selected() {
-        return selected;
+    List<Placement> selected() {
+        return groups.of(Trait.SELECTED);
+    }
+
+    /** Whether or not they have to do with the Shim. */
+    List<Placement> controlPlane() {
+        return groups.of(Trait.CONTROL_PLANE);
+    }
+
+    /** Nodes that are busy, that the Shim still has locked, or that need only marks. */
+    List<Placement> inHand() {
+        return groups.of(Trait.IN_HAND);
+    }
+
+    List<Placement> losingRuntime() {
+        return groups.of(Trait.LOSES_RUNTIME);
+    }
+
+    int adopted() {
+        return groups.of(Trait.ADOPTED).size();
+    }
+
+    /** The nodes that need a Job, in the order in which they get one. */
+    List<Placement> line() {
+        // A selector that matches nothing is more likely a mistake than a wish to empty every node.
+        if (!shim.object().terminating() && selected().isEmpty()) {
+            return List.of();
+        }
+        List<Placement> line = new ArrayList<>();
+        for (Place place : Place.values()) {
+            line.addAll(groups.of(place));
+        }
+        return line;
     }
 
     int upToDate() {
@@ -70,8 +163,8 @@ final class Survey {
 
     ShimStatus status(Instant now) {
         return new ShimStatus(
-                selected,
-                ready,
+                selected().size(),
+                groups.of(Trait.PROVISIONED).size(),
                 upToDate(),
                 that(Standing.FAILED).size() + that(Standing.UNSUPPORTED).size(),
                 shim.drivenSince().orElse(now),

@@ -40,7 +40,7 @@ final class Verdicts {
     }
 
     static Outcome installed(Shim shim, Survey survey, RuntimeClasses runtimeClasses) {
-        if (survey.selected() == 0) {
+        if (survey.selected().isEmpty()) {
             String kept = survey.all().isEmpty()
                     ? ""
                     : "; the shim stays on " + Listing.nodes(survey.all().size());
@@ -51,9 +51,7 @@ final class Verdicts {
                                     : "no node has the labels " + shim.selector())
                             + kept);
         }
-        long adopted = survey.all().stream()
-                .filter(placement -> placement.isAdopted(shim))
-                .count();
+        int adopted = survey.adopted();
         return new Outcome.Settled(
                 "Provisioned",
                 count(shim, survey)
@@ -97,8 +95,8 @@ final class Verdicts {
         if (shim.object().terminating()) {
             return "still on " + Listing.nodes(survey.all().size());
         }
-        int leaving = survey.all().size() - survey.selected();
-        return survey.upToDate() + " of " + Listing.nodes(survey.selected()) + " provisioned"
+        int leaving = survey.all().size() - survey.selected().size();
+        return survey.upToDate() + " of " + Listing.nodes(survey.selected().size()) + " provisioned"
                 + (leaving > 0 ? ", " + leaving + " to be cleared" : "");
     }
 }

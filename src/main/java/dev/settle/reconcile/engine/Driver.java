@@ -62,6 +62,7 @@ abstract sealed class Driver implements Cache.Watcher permits ObjectDriver, Sync
             report = pass(view);
             failures = 0;
             memory.answers.keySet().retainAll(view.queries);
+            memory.groups.keySet().retainAll(view.sorted);
             endedBefore.stream()
                     .filter(effect -> !view.resultsSeen.contains(effect))
                     .forEach(memory.results::remove);

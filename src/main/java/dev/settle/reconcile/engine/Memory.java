@@ -3,10 +3,14 @@ package dev.settle.reconcile.engine;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Backoff;
 import dev.settle.cluster.Ref;
+import dev.settle.cluster.Source;
 import dev.settle.reconcile.Effect;
+import dev.settle.reconcile.Grouping;
+import dev.settle.reconcile.Groups;
 import dev.settle.reconcile.Query;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +26,11 @@ final class Memory {
     final Map<Effect<?>, Effect.Result<?>> results = new ConcurrentHashMap<>();
     final Set<Effect<?>> running = ConcurrentHashMap.newKeySet();
     final Map<Ref, Setback> setbacks = new ConcurrentHashMap<>();
+
+    /** Only the pass that is running uses these. */
+    final Map<Sorted, Groups<?, ?>> groups = new HashMap<>();
+
+    record Sorted(Source source, Grouping<?, ?> grouping) {}
 
     record Answer(Object value, Optional<Instant> expires) {}
 

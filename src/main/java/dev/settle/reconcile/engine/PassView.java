@@ -11,6 +11,8 @@ import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.CachedView;
 import dev.settle.reconcile.Effect;
+import dev.settle.reconcile.Grouping;
+import dev.settle.reconcile.Groups;
 import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Requests;
 import java.time.Duration;
@@ -37,6 +39,7 @@ final class PassView extends CachedView {
 
     final Set<Interest> interests = new HashSet<>();
     final Set<Query<?>> queries = new HashSet<>();
+    final Set<Memory.Sorted> sorted = new HashSet<>();
     /** Effects whose result this pass was given. */
     final Set<Effect<?>> resultsSeen = new HashSet<>();
 
@@ -124,6 +127,23 @@ final class PassView extends CachedView {
             cache.subscribe(slice, watcher);
         }
         return cache.read(slice);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <G, T> Groups<G, T> grouped(Source source, Grouping<G, T> grouping) {
+        Memory.Sorted key = new Memory.Sorted(source, grouping);
+        Groups<G, T> known = (Groups<G, T>) memory.groups.get(key);
+        if (known != null && sorted.contains(key)) {
+            // This pass may still be going through its lists.
+            return known;
+        }
+        List<KubeObject> objects = list(source);
+        memory.groups.remove(key);
+        Groups<G, T> groups = (known == null ? new Groups<>(grouping) : known).update(objects);
+        memory.groups.put(key, groups);
+        sorted.add(key);
+        return groups;
     }
 
     @Override
