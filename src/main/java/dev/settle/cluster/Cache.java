@@ -16,7 +16,7 @@ public final class Cache implements AutoCloseable {
 
     private final Api api;
     private final Source source;
-    private final Store store = new Store(this::touched);
+    private final Store store = new Store(this::touched, this::saw);
     /** By index, then by value. */
     private final Map<String, Map<String, Set<Watcher>>> watchers = new HashMap<>();
 
@@ -33,6 +33,9 @@ public final class Cache implements AutoCloseable {
     public interface Watcher {
         /** @param ref the object that changed; null if the cache itself became readable or stopped being so */
         void changed(@Nullable Ref ref);
+
+        /** For a watcher of every object: each version that arrives, and the last one again when its object goes. */
+        default void saw(KubeObject version, boolean gone) {}
     }
 
     private Cache(Api api, Source source) {
@@ -76,7 +79,10 @@ public final class Cache implements AutoCloseable {
     /** Tells the watcher of every object that is here, and of every change from now on. */
     public synchronized void subscribeFromStart(Watcher watcher) {
         subscribe(Slice.ALL, watcher);
-        store.read(Slice.ALL).forEach(object -> watcher.changed(object.ref()));
+        for (KubeObject object : store.read(Slice.ALL)) {
+            watcher.saw(object, false);
+            watcher.changed(object.ref());
+        }
     }
 
     public synchronized void unsubscribe(Slice slice, Watcher watcher) {
@@ -117,6 +123,12 @@ public final class Cache implements AutoCloseable {
 
     synchronized void deleted(KubeObject object) {
         store.left(object, Long.MAX_VALUE);
+    }
+
+    private void saw(KubeObject version, boolean gone) {
+        watchers.getOrDefault(Slice.ALL.index(), Map.of())
+                .getOrDefault(Slice.ALL.value(), Set.of())
+                .forEach(watcher -> watcher.saw(version, gone));
     }
 
     private void touched(KubeObject object) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +23,19 @@ final class Store {
     private final Map<String, Long> removed = new HashMap<>();
 
     private final Consumer<KubeObject> touched;
+    private final BiConsumer<KubeObject, Boolean> saw;
     private long seen;
 
     /** Many passes read the whole, often with no change between them. */
     private @Nullable List<KubeObject> all;
 
-    /** @param touched told of the old and the new version of whatever changes */
-    Store(Consumer<KubeObject> touched) {
+    /**
+     * @param touched told of the old and the new version of whatever changes
+     * @param saw as {@link Cache.Watcher#saw}
+     */
+    Store(Consumer<KubeObject> touched, BiConsumer<KubeObject, Boolean> saw) {
         this.touched = touched;
+        this.saw = saw;
     }
 
     static long version(KubeObject object) {
@@ -129,10 +135,14 @@ final class Store {
                     return members.isEmpty() ? null : members;
                 });
             }
+            if (object == null || !object.uid().equals(old.uid())) {
+                saw.accept(old, true);
+            }
             touched.accept(old);
         }
         if (object != null) {
             indexes.forEach(index -> index(index, key, object));
+            saw.accept(object, false);
             touched.accept(object);
         }
     }

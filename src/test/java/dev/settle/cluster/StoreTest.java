@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class StoreTest {
     private final List<KubeObject> touched = new ArrayList<>();
-    private final Store store = new Store(touched::add);
+    private final Store store = new Store(touched::add, (version, gone) -> {});
 
     @BeforeEach
     void list() {
@@ -66,7 +66,7 @@ class StoreTest {
     void inAnyInterleavingItNeverGoesBackAndItsIndexAgrees() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
-            Store mixed = new Store(object -> {});
+            Store mixed = new Store(object -> {}, (version, gone) -> {});
             mixed.listed(List.of(), 1);
             long newest = 0;
             for (int watched = 2; watched < 20; ) {

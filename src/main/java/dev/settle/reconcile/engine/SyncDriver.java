@@ -1,6 +1,7 @@
 package dev.settle.reconcile.engine;
 
 import dev.settle.cluster.Kind;
+import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
@@ -33,6 +34,13 @@ final class SyncDriver extends Driver {
         boolean resting = refusal.isPresent() || (step.changes().isEmpty() && !(outcome instanceof Outcome.Working));
         Report.State state = resting ? Report.State.RESTING : Report.State.ACTIVE;
         return Optional.of(new Report(ref, state, outcome, step.progress(), Optional.empty(), Optional.empty()));
+    }
+
+    @Override
+    public void saw(KubeObject version, boolean gone) {
+        if (gone) {
+            sync.departed(version);
+        }
     }
 
     /** A sync reads a whole cluster, which never stands still. */

@@ -15,7 +15,7 @@ import java.util.function.LongSupplier;
  * Keys that are due. A key waits once however often it is added, the earliest time wins, and nobody gets a key that is
  * being worked on: one that is added meanwhile comes again afterwards.
  */
-final class WorkQueue<K> {
+public final class WorkQueue<K> {
     private final LongSupplier nanos;
     private final Map<K, Entry<K>> wanted = new HashMap<>();
     private final TreeSet<Entry<K>> line =
@@ -27,11 +27,11 @@ final class WorkQueue<K> {
 
     private record Entry<K>(K key, long due, long order) {}
 
-    WorkQueue(LongSupplier nanos) {
+    public WorkQueue(LongSupplier nanos) {
         this.nanos = nanos;
     }
 
-    synchronized void add(K key, Duration delay) {
+    public synchronized void add(K key, Duration delay) {
         long due = nanos.getAsLong() + delay.toNanos();
         due = Math.max(due, restsUntil.getOrDefault(key, due));
         Entry<K> old = wanted.get(key);
@@ -66,7 +66,7 @@ final class WorkQueue<K> {
     }
 
     /** Waits for a key. Empty once the queue is closed. */
-    synchronized Optional<K> take() throws InterruptedException {
+    public synchronized Optional<K> take() throws InterruptedException {
         Optional<K> key = poll();
         while (key.isEmpty() && !closed) {
             TimeUnit.NANOSECONDS.timedWait(
@@ -77,7 +77,7 @@ final class WorkQueue<K> {
     }
 
     /** @param rest the key is not given out again before this has passed, so that a burst of events is one pass */
-    synchronized void done(K key, Duration rest) {
+    public synchronized void done(K key, Duration rest) {
         active.remove(key);
         long now = nanos.getAsLong();
         if (!rest.isZero()) {
@@ -95,7 +95,7 @@ final class WorkQueue<K> {
         return (int) line.stream().takeWhile(entry -> entry.due() <= now).count();
     }
 
-    synchronized void close() {
+    public synchronized void close() {
         closed = true;
         notifyAll();
     }
