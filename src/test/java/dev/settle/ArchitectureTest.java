@@ -28,7 +28,7 @@ class ArchitectureTest {
             "host", List.of("proxy"),
             "template", List.of(),
             "reconcile", List.of("cluster"),
-            "job", List.of("reconcile", "cluster"));
+            "job", List.of("reconcile", "cluster", "text"));
     private static final Set<String> MODES = Set.of("serve", "sandbox");
 
     static Stream<String> packagesBelowCli() {

@@ -17,7 +17,9 @@ import dev.settle.executor.model.Overlay;
 import dev.settle.executor.model.RunSpec;
 import dev.settle.executor.pod.TestJob;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -70,7 +72,7 @@ public record Choice(Shelf shelf, String namespace, List<String> names, Optional
 
     private List<Wanted> wanted() {
         if (!names.isEmpty()) {
-            return names.stream().distinct().map(name -> plainly(named(name))).toList();
+            return named().stream().map(Choice::plainly).toList();
         } else if (selector.isPresent()) {
             return selected(selector.get()).stream().map(Choice::plainly).toList();
         }
@@ -104,11 +106,13 @@ public record Choice(Shelf shelf, String namespace, List<String> names, Optional
     }
 
     /** A file may put its Test in another namespace than the context's. */
-    private KubeObject named(String name) {
-        return shelf.inFiles(Kinds.TEST).stream()
-                .filter(test -> test.name().equals(name))
-                .findFirst()
-                .orElseGet(() -> test(namespace, name));
+    private List<KubeObject> named() {
+        Map<String, KubeObject> inFiles = new HashMap<>();
+        shelf.inFiles(Kinds.TEST).forEach(test -> inFiles.putIfAbsent(test.name(), test));
+        return names.stream()
+                .distinct()
+                .map(name -> inFiles.computeIfAbsent(name, missing -> test(namespace, name)))
+                .toList();
     }
 
     private KubeObject test(String in, String name) {

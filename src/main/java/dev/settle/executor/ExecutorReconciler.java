@@ -26,7 +26,7 @@ public final class ExecutorReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject executor) {
-        return Findings.of(
+        return Checks.inTurn(
                 executor,
                 () -> Checks.of(executor.spec(ExecutorSpec.class)),
                 () -> TemplateChecks.ofExecutor(executor));

@@ -12,6 +12,7 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import dev.settle.text.Tail;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,9 +46,7 @@ record Finishing(KubeObject run, View view) {
             return Step.blocked(
                     "SpecChanged", "its spec changed after it ended; run it again with settle apply --rerun");
         }
-        return run.is("Complete") || run.is("Failed")
-                ? outcome(status)
-                : outcome(status).doing(clearingUp(status));
+        return Runs.isClearedUp(run) ? outcome(status) : outcome(status).doing(clearingUp(status));
     }
 
     private List<Change> clearingUp(RunStatus status) {
@@ -56,7 +55,7 @@ record Finishing(KubeObject run, View view) {
         TestExecutionReconciler.jobOf(run, view)
                 .filter(job -> !job.terminating() && view.refusal(job.ref()).isEmpty())
                 .ifPresent(job -> {
-                    if (!hasStopped(job)) {
+                    if (!JobState.hasStopped(job, view)) {
                         changes.add(Change.delete(job));
                     } else if (keepFor != null && job.annotation(JUDGED).isEmpty()) {
                         changes.add(Change.patch(
@@ -68,21 +67,6 @@ record Finishing(KubeObject run, View view) {
                     }
                 });
         return changes;
-    }
-
-    /** False while a sidecar lives on, or a pod could still start. */
-    private boolean hasStopped(KubeObject job) {
-        return job.is("Complete")
-                || job.is("Failed")
-                || JobState.pod(job, view).filter(Finishing::runsNothing).isPresent();
-    }
-
-    private static boolean runsNothing(KubeObject pod) {
-        long ended = Json.items(pod.at("/status/containerStatuses")).stream()
-                .filter(container -> container.path("state").has("terminated"))
-                .count();
-        return pod.text("/status/phase").matches("Succeeded|Failed")
-                || ended == pod.at("/spec/containers").size();
     }
 
     private static Step outcome(RunStatus status) {
@@ -108,9 +92,7 @@ record Finishing(KubeObject run, View view) {
     }
 
     private static String lastLines(String output) {
-        List<String> lines = output.substring(Math.max(0, output.length() - LAST_CHARS))
-                .lines()
-                .toList();
+        List<String> lines = new Tail(LAST_CHARS).append(output).text().lines().toList();
         return lines.isEmpty()
                 ? ""
                 : "\nlast log lines:\n"

@@ -3,10 +3,8 @@ package dev.settle.executor;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Source;
 import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Kinds;
-import dev.settle.executor.model.RunStatus;
 import dev.settle.executor.model.Standing;
 import dev.settle.executor.model.TestSpec;
 import dev.settle.reconcile.Change;
@@ -21,8 +19,8 @@ import java.util.stream.Collectors;
 
 /** The other runs of a run's test. They are the only history there is, beside the last entry in the Test's status. */
 record History(KubeObject run, View view) {
-    private static final Comparator<KubeObject> BY_CREATION =
-            Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
+    private static final Comparator<Past> BY_CREATION =
+            Comparator.comparing(Past::created).thenComparing(past -> past.run().name());
 
     /** A total order, so that two runs never take a Test's status from each other in turn. */
     private static final Comparator<TestSpec.Latest> BY_START = Comparator.comparing(
@@ -30,27 +28,20 @@ record History(KubeObject run, View view) {
             .thenComparing(TestSpec.Latest::number)
             .thenComparing(latest -> String.valueOf(latest.id()));
 
-    static Source runsIn(String namespace) {
-        return Source.of(Kinds.RUN).in(namespace);
-    }
-
-    static Execution executionOf(KubeObject run) {
-        return run.status(RunStatus.class).execution();
-    }
-
     /** Runs that wait for a number take theirs in order of creation, whichever of them is stored first. */
     int nextNumber() {
-        List<KubeObject> others = others().stream().sorted(BY_CREATION).toList();
-        Set<Integer> taken =
-                others.stream().map(other -> executionOf(other).number()).collect(Collectors.toSet());
+        List<Past> others = others();
+        Set<Integer> taken = others.stream().map(Past::number).collect(Collectors.toSet());
         int last = onTest().map(TestSpec.Latest::number)
                 .filter(number -> !taken.contains(number))
                 .orElse(0);
-        for (KubeObject other : others) {
-            if (BY_CREATION.compare(other, run) < 0) {
-                int number = executionOf(other).number();
-                last = number == 0 && !other.is("Failed") ? after(last, taken) : Math.max(last, number);
-            }
+        Past own = Past.of(run);
+        List<Past> earlier = others.stream()
+                .filter(other -> BY_CREATION.compare(other, own) < 0)
+                .sorted(BY_CREATION)
+                .toList();
+        for (Past other : earlier) {
+            last = other.number() == 0 && !other.failed() ? after(last, taken) : Math.max(last, other.number());
         }
         return after(last, taken);
     }
@@ -66,12 +57,9 @@ record History(KubeObject run, View view) {
     /** The verdict of the run that ended last. */
     Optional<Standing> previous() {
         return others().stream()
-                .map(History::executionOf)
-                .filter(execution -> execution.standing().isVerdict())
-                .max(Comparator.comparing(
-                                (Execution execution) -> execution.end().orElse(Instant.EPOCH))
-                        .thenComparing(Execution::number))
-                .map(Execution::standing)
+                .filter(other -> other.standing().isVerdict())
+                .max(Comparator.comparing(Past::end).thenComparingInt(Past::number))
+                .map(Past::standing)
                 .or(() -> onTest().map(TestSpec.Latest::status).filter(Standing::isVerdict));
     }
 
@@ -97,9 +85,10 @@ record History(KubeObject run, View view) {
                 .toList();
     }
 
-    private List<KubeObject> others() {
-        return view.where(runsIn(run.namespace()), "/spec/test/name", run.text("/spec/test/name")).stream()
+    private List<Past> others() {
+        return view.where(Runs.in(run.namespace()), "/spec/test/name", run.text("/spec/test/name")).stream()
                 .filter(other -> !other.name().equals(run.name()))
+                .map(Past::of)
                 .toList();
     }
 

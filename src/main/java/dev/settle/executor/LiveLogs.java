@@ -5,7 +5,6 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Cache;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.Fields;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
@@ -21,6 +20,7 @@ import dev.settle.executor.pod.TestJob;
 import dev.settle.executor.verdict.Mask;
 import dev.settle.executor.verdict.RunnerLine;
 import dev.settle.executor.verdict.ShortLines;
+import dev.settle.job.Pods;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -89,11 +89,7 @@ public final class LiveLogs implements AutoCloseable {
     private void look(KubeObject pod) {
         Feed feed = feeds.get(List.of(pod.namespace(), pod.label(TestJob.RUN).orElse("")));
         String id = pod.owner().map(KubeObject.Owner::name).orElse("");
-        boolean started = Json.items(pod.at("/status/containerStatuses")).stream()
-                .anyMatch(container -> container.path("name").asText().equals(id)
-                        && (container.at("/state/running").isObject()
-                                || container.at("/state/terminated").isObject()));
-        if (feed != null && started) {
+        if (feed != null && Pods.hasStarted(pod, id)) {
             feed.attach(pod.ref(), id);
         }
     }
@@ -102,7 +98,7 @@ public final class LiveLogs implements AutoCloseable {
     public void finish(List<KubeObject> runs) {
         long end = System.nanoTime() + DRAIN.toNanos();
         for (KubeObject run : runs) {
-            Optional.ofNullable(feeds.get(keyOf(run))).ifPresent(feed -> feed.finish(History.executionOf(run), end));
+            Optional.ofNullable(feeds.get(keyOf(run))).ifPresent(feed -> feed.finish(Runs.executionOf(run), end));
         }
     }
 

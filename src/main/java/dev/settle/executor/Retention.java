@@ -1,11 +1,10 @@
 package dev.settle.executor;
 
 import dev.settle.cluster.Api;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
-import dev.settle.executor.model.Kinds;
+import dev.settle.job.StoredRuns;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,51 +28,39 @@ public final class Retention {
 
     /** Deletes what a whole namespace no longer keeps. A run that starts sees only to its own test. */
     public static void prune(Api api, String namespace) {
-        for (KubeObject old : surplus(api.list(in(namespace)), api.now())) {
-            try {
-                api.delete(old, false);
-            } catch (ApiException e) {
-                if (!e.isNotFound() && !e.isConflict()) {
-                    throw e;
-                }
-            }
-        }
+        StoredRuns.delete(
+                api, surplus(api.list(in(namespace)).stream().map(Past::of).toList(), api.now()));
     }
 
     /** The runs of a namespace, with the fields that {@link #surplus} reads. */
     static Source in(String namespace) {
-        return Source.of(Kinds.RUN).in(namespace).keeping(FIELDS);
+        return Runs.in(namespace).keeping(FIELDS);
     }
 
     /** @param runs of one namespace */
-    static List<KubeObject> surplus(List<KubeObject> runs, Instant now) {
-        List<KubeObject> newestFirst = runs.stream()
-                .filter(run -> isOurs(run) && (run.is("Complete") || run.is("Failed")) && !run.terminating())
-                .sorted(Comparator.comparing(Retention::endOf)
-                        .thenComparing(KubeObject::name)
+    static List<KubeObject> surplus(List<Past> runs, Instant now) {
+        Instant stale = now.minus(FRESH);
+        // In a burst of runs there is nothing to sort.
+        if (runs.stream().noneMatch(run -> run.disposable() && !run.end().isAfter(stale))) {
+            return List.of();
+        }
+        List<Past> newestFirst = runs.stream()
+                .filter(Past::disposable)
+                .sorted(Comparator.comparing(Past::end)
+                        .thenComparing(past -> past.run().name())
                         .reversed())
                 .toList();
         Map<String, Integer> seen = new HashMap<>();
         List<KubeObject> surplus = new ArrayList<>();
         int kept = 0;
-        for (KubeObject run : newestFirst) {
-            boolean fits = seen.merge(run.text("/spec/test/name"), 1, Integer::sum) <= PER_TEST && kept < PER_NAMESPACE;
-            if (fits || endOf(run).plus(FRESH).isAfter(now)) {
+        for (Past run : newestFirst) {
+            boolean fits = seen.merge(run.test(), 1, Integer::sum) <= PER_TEST && kept < PER_NAMESPACE;
+            if (fits || run.end().isAfter(stale)) {
                 kept++;
             } else {
-                surplus.add(run);
+                surplus.add(run.run());
             }
         }
         return surplus;
-    }
-
-    /** One that somebody named is theirs to delete: a GitOps tool would make it again, and so run it again. */
-    private static boolean isOurs(KubeObject run) {
-        return run.label(Runs.RUN_ID).isPresent()
-                || !run.text("/metadata/generateName").isEmpty();
-    }
-
-    private static Instant endOf(KubeObject run) {
-        return History.executionOf(run).end().orElse(run.created());
     }
 }

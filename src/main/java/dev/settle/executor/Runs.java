@@ -16,10 +16,10 @@ import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Kinds;
 import dev.settle.executor.model.Recipe;
 import dev.settle.executor.model.RunSpec;
+import dev.settle.executor.model.RunStatus;
 import dev.settle.executor.model.Standing;
+import dev.settle.job.Lanes;
 import dev.settle.reconcile.Requests;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -54,16 +54,29 @@ public final class Runs {
                 .withAnnotations(Map.of(Requests.REPORT_AS, title));
     }
 
+    public static Source in(String namespace) {
+        return Source.of(Kinds.RUN).in(namespace);
+    }
+
+    public static Execution executionOf(KubeObject run) {
+        return run.status(RunStatus.class).execution();
+    }
+
+    /** Later than {@link #isOver}, and also true of a run that was refused as invalid. */
+    public static boolean isClearedUp(KubeObject run) {
+        return run.is("Complete") || run.is("Failed");
+    }
+
     public static Source withId(String namespace, String runId) {
-        return History.runsIn(namespace).labelled(Selector.of(Map.of(RUN_ID, runId)));
+        return in(namespace).labelled(Selector.of(Map.of(RUN_ID, runId)));
     }
 
     public static boolean isQueued(KubeObject run) {
-        return History.executionOf(run).standing() == Standing.QUEUED;
+        return executionOf(run).standing() == Standing.QUEUED;
     }
 
     public static boolean isOver(KubeObject run) {
-        return History.executionOf(run).standing().over();
+        return executionOf(run).standing().over();
     }
 
     /** @throws BadInputException if a stored run of this id would answer for a test that has changed since */
@@ -87,15 +100,9 @@ public final class Runs {
     public static List<KubeObject> inLanes(List<KubeObject> runs, int lanes) {
         Map<String, Long> totals =
                 runs.stream().collect(Collectors.groupingBy(KubeObject::namespace, Collectors.counting()));
-        Map<String, List<KubeObject>> byNamespace = new HashMap<>();
-        List<KubeObject> placed = new ArrayList<>();
-        for (KubeObject run : runs) {
-            List<KubeObject> earlier = byNamespace.computeIfAbsent(run.namespace(), namespace -> new ArrayList<>());
-            placed.add((earlier.size() < lanes ? run : after(run, earlier.get(earlier.size() - lanes)))
-                    .withAnnotations(Map.of(ONE_OF, String.valueOf(totals.get(run.namespace())))));
-            earlier.add(run);
-        }
-        return placed;
+        return Lanes.of(runs, lanes).stream()
+                .map(run -> run.withAnnotations(Map.of(ONE_OF, String.valueOf(totals.get(run.namespace())))))
+                .toList();
     }
 
     /**
@@ -111,10 +118,6 @@ public final class Runs {
             throw new BadInputException("only " + stored.size() + " of the " + wanted + " runs with the id " + runId
                     + " are stored; repeat the whole command with --run-id " + runId + " to add the rest");
         }
-    }
-
-    private static KubeObject after(KubeObject run, KubeObject earlier) {
-        return run.with("spec", Json.object("after", earlier.name()).setAll((ObjectNode) run.at("/spec")));
     }
 
     /** For a pipeline's log: without the copy of the definitions, and without secret values that were given inline. */

@@ -1,13 +1,13 @@
 package dev.settle.executor;
 
 import dev.settle.cluster.Api;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Source;
 import dev.settle.executor.model.Catalog;
 import dev.settle.executor.model.Kinds;
+import dev.settle.job.StoredRuns;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,17 +35,10 @@ public final class Shelf {
                 .toList();
     }
 
-    /** None if the cluster has no CRD for them yet. */
-    public List<KubeObject> inCluster(Source source) {
-        try {
-            return listed.computeIfAbsent(
-                    source, wanted -> cluster.map(api -> api.list(wanted)).orElse(List.of()));
-        } catch (ApiException e) {
-            if (e.isNotFound()) {
-                return List.of();
-            }
-            throw e;
-        }
+    List<KubeObject> inCluster(Source source) {
+        return listed.computeIfAbsent(
+                source,
+                wanted -> cluster.map(api -> StoredRuns.list(api, wanted)).orElse(List.of()));
     }
 
     /** An Executor in the files hides those of the cluster that claim the same type. */

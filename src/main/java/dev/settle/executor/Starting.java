@@ -2,6 +2,7 @@ package dev.settle.executor;
 
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
 import dev.settle.executor.model.CannotRun;
 import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Identity;
@@ -10,21 +11,19 @@ import dev.settle.executor.model.Request;
 import dev.settle.executor.model.RunSpec;
 import dev.settle.executor.model.RunStatus;
 import dev.settle.executor.model.Standing;
-import dev.settle.executor.model.Text;
 import dev.settle.executor.pod.Launch;
 import dev.settle.executor.pod.TestJob;
 import dev.settle.executor.verdict.Verdict;
+import dev.settle.job.Lanes;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +52,12 @@ final class Starting {
         Optional<Verdict> cancelled = Finishing.cancellation(run);
         if (announced && cancelled.isPresent()) {
             return end(stored, cancelled.get());
+        }
+        // Before its Test is read, so that the other runs' writes to that do not wake a run that waits.
+        Optional<Ref> ahead =
+                stored.terms() != null && stored.generation() == run.generation() ? ahead() : Optional.empty();
+        if (ahead.isPresent()) {
+            return Step.working("Queued", "waiting for " + ahead.get() + " to end");
         }
         Recipe recipe;
         try {
@@ -90,10 +95,7 @@ final class Starting {
                             "Starting", "starting on executor/" + launch.terms().executor())
                     .recording(status);
         }
-        Optional<String> ahead = ahead();
-        if (ahead.isPresent()) {
-            return Step.working("Queued", "waiting for testexecution/" + ahead.get() + " to end");
-        }
+
         List<KubeObject> objects = Stream.concat(
                         launch.inputs().stream().filter(this::isMissing), Stream.of(launch.job()))
                 .toList();
@@ -116,21 +118,12 @@ final class Starting {
                 .recording(status);
     }
 
-    /** The run that this one waits for. One that ended without a Job passes on what it was waiting for. */
-    private Optional<String> ahead() {
-        Set<String> seen = new HashSet<>(Set.of(run.name()));
-        for (String name = Text.first(spec.after()); !name.isEmpty() && seen.add(name); ) {
-            Optional<KubeObject> other = view.get(History.runsIn(run.namespace()), name);
-            if (other.isEmpty()) {
-                return patienceIsOver() ? Optional.empty() : Optional.of(name);
-            } else if (!Runs.isOver(other.get()) && !other.get().is("Failed")) {
-                return Optional.of(name);
-            }
-            name = TestExecutionReconciler.jobOf(other.get(), view).isEmpty()
-                    ? other.get().text("/spec/after")
-                    : "";
-        }
-        return Optional.empty();
+    private Optional<Ref> ahead() {
+        return Lanes.ahead(
+                run,
+                view,
+                other -> Runs.isOver(other) || other.is("Failed"),
+                other -> TestExecutionReconciler.jobOf(other, view).isPresent());
     }
 
     /** Read directly, because a watch would take the right to list every Secret, and download every test's content. */
@@ -141,14 +134,11 @@ final class Starting {
     }
 
     private Step cannotRun(RunStatus status, CannotRun why) {
-        boolean mayYetCome = why.reason().endsWith("NotFound") && !patienceIsOver();
+        boolean mayYetCome = why.reason().endsWith("NotFound")
+                && !view.hasPassed(run.created().plus(PATIENCE));
         return !announced || mayYetCome
                 ? Step.working("Starting", why.getMessage()).recording(status)
                 : end(status, Verdict.failed(why.reason(), why.getMessage()));
-    }
-
-    private boolean patienceIsOver() {
-        return view.hasPassed(run.created().plus(PATIENCE));
     }
 
     private Step end(RunStatus status, Verdict verdict) {

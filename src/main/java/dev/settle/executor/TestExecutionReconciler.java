@@ -36,7 +36,7 @@ public final class TestExecutionReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject run) {
-        return Findings.of(
+        return Checks.inTurn(
                 run, () -> Checks.of(run.spec(RunSpec.class), run.namespace()), () -> TemplateChecks.ofRequest(run));
     }
 

@@ -30,7 +30,7 @@ public final class TestReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject test) {
-        return Findings.of(
+        return Checks.inTurn(
                 test,
                 () -> Checks.of(test.spec(TestSpec.class), test.namespace()),
                 () -> TemplateChecks.ofRequest(test));

@@ -44,14 +44,26 @@ record JobReading(KubeObject job, View view) {
 
     JobState undisturbedState() {
         JobState state = state();
-        Optional<Failed> stopped = pod().filter(any -> state instanceof Succeeded)
-                .flatMap(pod -> mainEnd(pod)
-                        .flatMap(end -> Json.time(end.path("finishedAt")))
-                        .flatMap(end -> PodTrouble.stoppedBy(pod, end)));
+        Optional<KubeObject> ended = pod().filter(any -> state instanceof Succeeded || state instanceof Failed);
+        if (ended.filter(this::endedLate).isPresent()) {
+            return pastDeadline(ended);
+        }
+        Optional<Failed> stopped = ended.filter(any -> state instanceof Succeeded)
+                .flatMap(pod -> Pods.endTime(pod, main()).flatMap(end -> PodTrouble.stoppedBy(pod, end)));
         if (stopped.isEmpty()) {
             return state;
         }
         return isPastDeadline() ? pastDeadline(pod()) : stopped.get();
+    }
+
+    /** The kubelet can report the container's end, with any exit code, before it says that the deadline caused it. */
+    private boolean endedLate(KubeObject pod) {
+        long limit = job.at("/spec/template/spec/activeDeadlineSeconds").asLong();
+        return limit > 0
+                && Json.time(pod.at("/status/startTime"))
+                        .flatMap(start ->
+                                Pods.endTime(pod, main()).filter(end -> !end.isBefore(start.plusSeconds(limit))))
+                        .isPresent();
     }
 
     private Optional<Condition> failure() {
@@ -77,12 +89,7 @@ record JobReading(KubeObject job, View view) {
     }
 
     private Optional<JsonNode> mainEnd(KubeObject pod) {
-        for (JsonNode container : pod.at("/status/containerStatuses")) {
-            if (container.path("name").asText().equals(main())) {
-                return Optional.ofNullable(container.path("state").get("terminated"));
-            }
-        }
-        return Optional.empty();
+        return Pods.end(pod, main());
     }
 
     private Failed pastDeadline(Optional<KubeObject> pod) {

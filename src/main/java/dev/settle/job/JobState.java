@@ -17,6 +17,13 @@ public sealed interface JobState {
         return new JobReading(job, view).undisturbedState();
     }
 
+    /** False while a sidecar lives on, or a pod could still start. */
+    static boolean hasStopped(KubeObject job, View view) {
+        return job.is("Complete")
+                || job.is("Failed")
+                || pod(job, view).filter(Pods::runsNothing).isPresent();
+    }
+
     /** The Job's newest pod. */
     static Optional<KubeObject> pod(KubeObject job, View view) {
         return new JobReading(job, view).pod();
@@ -48,7 +55,7 @@ public sealed interface JobState {
      */
     record Failed(String reason, String message, String container, OptionalInt exitCode, String log)
             implements JobState {
-        static Failed of(String reason, String message) {
+        public static Failed of(String reason, String message) {
             return new Failed(reason, message, "", OptionalInt.empty(), "");
         }
 

@@ -5,6 +5,7 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Query;
+import dev.settle.text.Tail;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,14 +29,11 @@ public record PodLog(Ref pod, String podUid, String container, int lines, int ma
     public String ask(Api api) {
         Map<String, String> options = Map.of(
                 "container", container, "tailLines", String.valueOf(lines), "limitBytes", String.valueOf(READ_LIMIT));
-        StringBuilder tail = new StringBuilder();
+        Tail tail = new Tail(maxChars);
         char[] buffer = new char[8192];
         try (BufferedReader log = api.log(pod, options)) {
             for (int count = log.read(buffer); count >= 0; count = log.read(buffer)) {
-                tail.append(buffer, 0, count);
-                if (tail.length() > 2 * maxChars) {
-                    tail.delete(0, tail.length() - maxChars);
-                }
+                tail.append(String.valueOf(buffer, 0, count));
             }
         } catch (ApiException e) {
             // With no answer at all the pass is tried again; a refusal, or a kubelet that is down, is final.
@@ -45,6 +43,6 @@ public record PodLog(Ref pod, String podUid, String container, int lines, int ma
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return tail.substring(Math.max(0, tail.length() - maxChars)).stripTrailing();
+        return tail.text();
     }
 }

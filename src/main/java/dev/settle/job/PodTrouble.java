@@ -11,8 +11,6 @@ import dev.settle.job.JobState.Waiting;
 import dev.settle.reconcile.View;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -117,7 +115,7 @@ public final class PodTrouble {
     }
 
     private static Optional<JobState> exited(KubeObject pod, View view) {
-        for (JsonNode container : containers(pod)) {
+        for (JsonNode container : Pods.allStatuses(pod)) {
             JsonNode end = container.at("/state/terminated");
             String name = container.path("name").asText();
             int code = end.path("exitCode").asInt();
@@ -144,7 +142,7 @@ public final class PodTrouble {
 
     private static Optional<JobState> stuck(KubeObject pod, View view) {
         Instant trying = Json.time(pod.at("/status/startTime")).orElse(pod.created());
-        for (JsonNode container : containers(pod)) {
+        for (JsonNode container : Pods.allStatuses(pod)) {
             trying = Json.time(container.at("/state/terminated/finishedAt")).orElse(trying);
             String reason = container.at("/state/waiting/reason").asText();
             if (!STARTING.contains(reason)) {
@@ -194,11 +192,5 @@ public final class PodTrouble {
         return inLine || !view.hasPassed(condition.since().orElse(pod.created()).plus(CLUSTER_PATIENCE))
                 ? new Waiting("Unschedulable", message)
                 : Failed.of("Unschedulable", message);
-    }
-
-    private static List<JsonNode> containers(KubeObject pod) {
-        List<JsonNode> containers = new ArrayList<>(Json.items(pod.at("/status/initContainerStatuses")));
-        containers.addAll(Json.items(pod.at("/status/containerStatuses")));
-        return containers;
     }
 }

@@ -23,8 +23,7 @@ final class Readings {
             case "Failed" -> Phase.FAILED;
             default -> Phase.UNKNOWN;
         };
-        List<JsonNode> containers = Json.items(pod.at("/status/initContainerStatuses"));
-        containers.addAll(Json.items(pod.at("/status/containerStatuses")));
+        List<JsonNode> containers = Pods.allStatuses(pod);
         String message = pod.text("/status/message");
         if (phase == Phase.FAILED && message.isEmpty()) {
             message = containers.stream()

@@ -10,6 +10,7 @@ import dev.settle.cluster.Source;
 import dev.settle.job.JobState;
 import dev.settle.job.Jobs;
 import dev.settle.job.PodTrouble;
+import dev.settle.job.Pods;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.model.TaskStatus;
@@ -60,7 +61,7 @@ final class ArgoRun {
         Ref ref = Workflows.ref(experiment);
         Optional<KubeObject> found = view.get(workflows(ref.namespace()), ref.name())
                 .filter(workflow -> workflow.isOwnedBy(experiment.job()))
-                .or(() -> Lookup.fresh(ref, view));
+                .or(() -> Children.fresh(ref, view));
         Optional<KubeObject> own = found.filter(workflow -> workflow.isOwnedBy(experiment.job()))
                 .filter(workflow -> !workflow.terminating() || WorkflowStatus.isOver(workflow));
         if (own.isPresent()) {
@@ -91,15 +92,10 @@ final class ArgoRun {
     }
 
     private Step submit() {
-        List<Change> creations = new ArrayList<>();
-        stages.stream()
-                .flatMap(stage -> Stages.secret(experiment, stage).stream())
-                .filter(secret -> Lookup.fresh(secret.ref(), view).isEmpty())
-                .forEach(secret -> creations.add(Change.create(secret)));
-        creations.add(Change.create(Workflows.of(experiment)));
+        Change creation = Children.creating(Workflows.of(experiment), experiment, stages, view);
         ledger.set("submittedAt", view.now());
         notices.created();
-        return notices.on(ledger.working(List.of("creating the Workflow")).doing(new Change.InOrder(creations)));
+        return notices.on(ledger.working(List.of("creating the Workflow")).doing(creation));
     }
 
     private Step follow(KubeObject workflow) {
@@ -110,7 +106,7 @@ final class ArgoRun {
             notices.synced();
         }
         WorkflowStatus.mirror(workflow, ledger);
-        Map<String, KubeObject> pods = pods(workflow, over);
+        Map<String, KubeObject> pods = pods(workflow);
         stages.forEach(stage -> observe(stage, Optional.ofNullable(pods.get(stage.label())), workflow));
         ledger.checkForEnd(experiment, view);
         if (over && !phase.equals(KubebenchStatus.SUCCEEDED)) {
@@ -149,10 +145,21 @@ final class ArgoRun {
                 : List.of();
     }
 
-    private Map<String, KubeObject> pods(KubeObject workflow, boolean over) {
-        List<KubeObject> pods = over
-                ? harvest.latestPods(workflow, Map.of(Kubebench.EXPERIMENT, experiment.id()))
-                : view.ownedBy(Jobs.podsIn(workflow.namespace()), workflow);
+    /** A list costs the server a look at every pod of the namespace, so it is made only if the watch may be behind. */
+    private Map<String, KubeObject> pods(KubeObject workflow) {
+        Map<String, KubeObject> watched = byStage(view.ownedBy(Jobs.podsIn(workflow.namespace()), workflow));
+        boolean succeeded = workflow.text("/status/phase").equals(KubebenchStatus.SUCCEEDED);
+        boolean behind = WorkflowStatus.isOver(workflow)
+                && stages.stream()
+                        .filter(stage -> !(succeeded && stage.role() == Stage.Role.STOP))
+                        .filter(stage -> !ledger.task(stage.name()).verdict().isOver())
+                        .anyMatch(stage -> Optional.ofNullable(watched.get(stage.label()))
+                                .filter(Pods::isOver)
+                                .isEmpty());
+        return behind ? byStage(harvest.latestPods(workflow, Map.of(Kubebench.EXPERIMENT, experiment.id()))) : watched;
+    }
+
+    private static Map<String, KubeObject> byStage(List<KubeObject> pods) {
         Map<String, KubeObject> byStage = new HashMap<>();
         pods.stream()
                 .sorted(Comparator.comparing(KubeObject::created))

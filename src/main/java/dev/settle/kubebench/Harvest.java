@@ -9,6 +9,7 @@ import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.job.JobState;
 import dev.settle.job.PodLog;
+import dev.settle.job.Pods;
 import dev.settle.job.Simulated;
 import dev.settle.kubebench.agent.CreateAgent;
 import dev.settle.kubebench.model.CopyResult;
@@ -31,7 +32,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -59,17 +59,8 @@ record Harvest(Experiment experiment, View view) {
         return new PodLog(pod.ref(), pod.uid(), Kubebench.MAIN, AGENT_LOG_LINES, AGENT_LOG_CHARS);
     }
 
-    static Optional<JsonNode> main(KubeObject pod) {
-        return Json.items(pod.at("/status/containerStatuses")).stream()
-                .filter(container -> container.path("name").asText().equals(Kubebench.MAIN))
-                .findFirst();
-    }
-
     static boolean hasEnded(KubeObject pod) {
-        return main(pod)
-                        .filter(container -> container.path("state").has("terminated"))
-                        .isPresent()
-                || Set.of("Succeeded", "Failed").contains(pod.text("/status/phase"));
+        return Pods.end(pod, Kubebench.MAIN).isPresent() || Pods.isOver(pod);
     }
 
     /** For when a Job or a Workflow is seen to end before its pods are. */
@@ -129,7 +120,7 @@ record Harvest(Experiment experiment, View view) {
                 stage.role() == Role.RESOURCE ? CopyResult.in(ResultLog.read(agentLog(pod), pod, view)) : List.of();
         Findings findings = stage.role() == Role.RESOURCE
                 ? ofCopies(stage, copies, rules)
-                : Measure.of(pod, main(pod).stream().toList(), rules, view);
+                : Measure.of(pod, Pods.status(pod, Kubebench.MAIN).stream().toList(), rules, view);
         return task.finding(findings, hardware(findings.nodes()), copies);
     }
 

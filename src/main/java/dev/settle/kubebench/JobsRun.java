@@ -1,15 +1,19 @@
 package dev.settle.kubebench;
 
-import dev.settle.cluster.Json;
+import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.Document;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Problem;
 import dev.settle.cluster.Ref;
 import dev.settle.job.JobState;
 import dev.settle.job.Jobs;
+import dev.settle.job.Pods;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.model.TaskStatus;
 import dev.settle.kubebench.model.Verdict;
 import dev.settle.kubebench.plan.Experiment;
+import dev.settle.kubebench.plan.Rendering;
 import dev.settle.kubebench.plan.Stage;
 import dev.settle.kubebench.plan.Stage.Role;
 import dev.settle.kubebench.plan.StageJobs;
@@ -23,7 +27,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -66,6 +69,11 @@ final class JobsRun {
                 stages.stream().filter(stage -> !stage.role().closes()).toList();
         tasks.forEach(this::observe);
         ledger.checkForEnd(experiment, view);
+        if (!ledger.failing()) {
+            open(tasks).filter(this::isReady).forEach(this::start);
+            // One of them may have been too large to start.
+            ledger.checkForEnd(experiment, view);
+        }
         if (ledger.failing()) {
             open(tasks)
                     .forEach(stage ->
@@ -73,8 +81,6 @@ final class JobsRun {
             if (!ledger.failureIsStored()) {
                 return working();
             }
-        } else {
-            open(tasks).filter(this::isReady).forEach(this::start);
         }
         return open(tasks).findAny().isPresent() ? working() : close();
     }
@@ -90,7 +96,7 @@ final class JobsRun {
                 .forEach(stage ->
                         wanted.add(StageJobs.ref(experiment, stage.name()).name()));
         List<KubeObject> live = jobs.values().stream()
-                .filter(job -> !job.terminating() && isLive(job))
+                .filter(job -> !job.terminating() && !JobState.hasStopped(job, view))
                 .toList();
         live.stream().filter(job -> !wanted.contains(job.name())).forEach(job -> changes.add(Change.delete(job)));
         boolean waits = open(closing).findAny().isPresent() || !live.isEmpty();
@@ -101,20 +107,6 @@ final class JobsRun {
         return experiment.job().status(KubebenchStatus.class).tasks().stream()
                 .anyMatch(task ->
                         task.name().equals(stage.name()) && task.verdict().isOver());
-    }
-
-    private boolean isLive(KubeObject job) {
-        return !job.is("Complete")
-                && !job.is("Failed")
-                && JobState.pod(job, view)
-                        .filter(pod -> Harvest.hasEnded(pod) && !hasSidecarLeft(pod))
-                        .isEmpty();
-    }
-
-    /** An injected one would hold the resources of its pod for ever. */
-    private static boolean hasSidecarLeft(KubeObject pod) {
-        return Json.items(pod.at("/status/containerStatuses")).stream()
-                .anyMatch(container -> container.path("state").has("running"));
     }
 
     private Step working() {
@@ -154,13 +146,17 @@ final class JobsRun {
     }
 
     private void start(Stage stage) {
-        KubeObject job = StageJobs.of(experiment, stage, Outputs.global(stages, ledger));
-        List<Change> creations = new ArrayList<>();
-        Stages.secret(experiment, stage)
-                .filter(secret -> Lookup.fresh(secret.ref(), view).isEmpty())
-                .ifPresent(secret -> creations.add(Change.create(secret)));
-        creations.add(Change.create(job));
-        changes.add(creations.size() == 1 ? creations.get(0) : new Change.InOrder(creations));
+        KubeObject job;
+        try {
+            job = StageJobs.of(experiment, stage, Outputs.global(stages, ledger));
+            Document.refuseAll(
+                    Rendering.tooLarge(job).stream().map(Problem::toString).toList());
+        } catch (BadInputException e) {
+            // The checks could not know how long the outputs of earlier tasks would be.
+            fail(stage, "TooLarge", "cannot be filled in with the outputs of earlier tasks: " + e.getMessage());
+            return;
+        }
+        changes.add(Children.creating(job, experiment, List.of(stage), view));
         if (ledger.time("submittedAt").isEmpty()) {
             ledger.set("submittedAt", view.now());
             notices.created();
@@ -182,7 +178,7 @@ final class JobsRun {
         TaskStatus task = known.verdict() == Verdict.Pending
                 ? TaskStatus.of(stage.name(), Verdict.Running, job.get().created())
                 : known;
-        JobState state = JobState.of(job.get(), view);
+        JobState state = JobState.ofUsersProgram(job.get(), view);
         if (state instanceof JobState.Succeeded) {
             ledger.put(succeeded(stage, task, job.get()));
         } else if (state instanceof JobState.Failed failure) {
@@ -197,18 +193,15 @@ final class JobsRun {
     private void withoutJob(Stage stage, TaskStatus task) {
         Ref ref = StageJobs.ref(experiment, stage.name());
         if (task.verdict() == Verdict.Pending) {
-            view.refusal(ref)
-                    .ifPresent(why -> ledger.put(harvest.failed(
-                            stage,
-                            task,
-                            Optional.empty(),
-                            new JobState.Failed(
-                                    Notices.NOT_CREATED, notices.notCreated(why), "", OptionalInt.empty(), ""))));
-        } else if (Lookup.fresh(ref, view).filter(job -> !job.terminating()).isEmpty()) {
-            JobState.Failed deleted =
-                    new JobState.Failed("JobDeleted", "its " + ref + " was deleted", "", OptionalInt.empty(), "");
-            ledger.put(harvest.failed(stage, task, Optional.empty(), deleted));
+            view.refusal(ref).ifPresent(why -> fail(stage, Notices.NOT_CREATED, notices.notCreated(why)));
+        } else if (Children.fresh(ref, view).filter(job -> !job.terminating()).isEmpty()) {
+            fail(stage, "JobDeleted", "its " + ref + " was deleted");
         }
+    }
+
+    private void fail(Stage stage, String reason, String message) {
+        ledger.put(harvest.failed(
+                stage, ledger.task(stage.name()), Optional.empty(), JobState.Failed.of(reason, message)));
     }
 
     private TaskStatus succeeded(Stage stage, TaskStatus task, KubeObject job) {
@@ -221,10 +214,10 @@ final class JobsRun {
                                         Map.of(Kubebench.EXPERIMENT, experiment.id(), Kubebench.STAGE, stage.label()))
                                 .stream()
                                 .findFirst());
-        String message = pod.flatMap(Harvest::main)
-                .map(main -> main.at("/state/terminated/message").asText())
+        String message = pod.flatMap(found -> Pods.end(found, Kubebench.MAIN))
+                .map(end -> end.path("message").asText())
                 .orElse("");
         UnaryOperator<String> fill = text -> StageJobs.fill(experiment, stage, text, Outputs.global(stages, ledger));
-        return Outputs.read(stage, harvest.succeeded(stage, task, pod), message, fill, view.now());
+        return Outputs.read(stage, harvest.succeeded(stage, task, pod), message, fill, ledger, view.now());
     }
 }

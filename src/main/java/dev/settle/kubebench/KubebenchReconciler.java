@@ -23,8 +23,6 @@ public final class KubebenchReconciler implements Reconciler {
             .withColumn("Engine", "string", ".status.engine")
             .withOlderVersions("v1alpha1", "kubebench.operator/v1");
 
-    private record Checked(List<Problem> problems) {}
-
     @Override
     public Definition definition() {
         return DEFINITION;
@@ -32,8 +30,7 @@ public final class KubebenchReconciler implements Reconciler {
 
     @Override
     public List<Problem> check(KubeObject job) {
-        return job.derive(Checked.class, version -> new Checked(SpecChecks.of(version)))
-                .problems();
+        return SpecChecks.of(job);
     }
 
     @Override

@@ -5,8 +5,6 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Query;
-import dev.settle.reconcile.View;
-import java.time.Duration;
 import java.util.Optional;
 
 /** One object, if it exists and we may read it. For facts that a benchmark can do without. */
@@ -24,10 +22,5 @@ record Lookup(Ref ref) implements Query<Lookup.Answer> {
             }
             throw e;
         }
-    }
-
-    /** One object as it is at this instant, for when a watch that is behind would lead to a wrong step. */
-    static Optional<KubeObject> fresh(Ref ref, View view) {
-        return view.ask(new Query.Fetch(ref, Duration.ZERO));
     }
 }

@@ -1,5 +1,7 @@
 package dev.settle.kubebench;
 
+import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.Json;
 import dev.settle.kubebench.model.TaskStatus;
 import dev.settle.kubebench.model.Termination;
 import dev.settle.kubebench.model.Values;
@@ -12,10 +14,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Output parameters under the jobs engine. Argo keeps its own. */
 final class Outputs {
     private static final String SIMULATED = "simulated";
+
+    /** Of all tasks, as JSON. They take the place that a mirrored Workflow has under Argo. */
+    private static final int MOST_BYTES = 288 * 1024;
+
+    private static final String TOO_MANY =
+            "under the jobs engine, the outputs of all tasks must be under 288 KiB of JSON; pass more on a volume";
 
     private Outputs() {}
 
@@ -38,7 +47,22 @@ final class Outputs {
      *
      * @param fill fills in the variables of a value that the spec gives
      */
-    static TaskStatus read(Stage stage, TaskStatus task, String message, UnaryOperator<String> fill, Instant now) {
+    static TaskStatus read(
+            Stage stage, TaskStatus task, String message, UnaryOperator<String> fill, Ledger ledger, Instant now) {
+        TaskStatus read;
+        try {
+            read = read(stage, task, message, fill, now);
+        } catch (BadInputException e) {
+            return task.ended(Verdict.Failed, "OutputTooLarge", Termination.TOO_MUCH, now);
+        }
+        int bytes = Stream.concat(ledger.tasks().stream(), Stream.of(read))
+                .mapToInt(each -> Json.size(each.outputs()))
+                .sum();
+        return bytes <= MOST_BYTES ? read : task.ended(Verdict.Failed, "OutputTooLarge", TOO_MANY, now);
+    }
+
+    private static TaskStatus read(
+            Stage stage, TaskStatus task, String message, UnaryOperator<String> fill, Instant now) {
         Map<String, String> files = Termination.decode(message);
         Map<String, String> values = new TreeMap<>();
         for (Values.Parameter output : stage.outputs().parameters()) {

@@ -5,7 +5,9 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Manifests;
 import dev.settle.cluster.Problem;
-import dev.settle.cluster.Source;
+import dev.settle.cluster.Ref;
+import dev.settle.job.Lanes;
+import dev.settle.job.Sizes;
 import dev.settle.kubebench.model.Engine;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchConfig;
@@ -22,11 +24,9 @@ import dev.settle.reconcile.Query;
 import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,6 +34,8 @@ import java.util.stream.Stream;
 final class Preparation {
     static final Kind LOCAL_QUEUE = new Kind("kueue.x-k8s.io", "v1beta1", "LocalQueue", "localqueues", true);
     static final Kind VOLCANO_QUEUE = new Kind("scheduling.volcano.sh", "v1beta1", "Queue", "queues", false);
+
+    private static final int SETUP_KIB = 96;
 
     private final KubeObject job;
     private final KubebenchSpec spec;
@@ -74,7 +76,11 @@ final class Preparation {
         if (cancelled.isPresent()) {
             return ledger.refuse(KubebenchStatus.CANCELLED, "cancelled before it started: " + cancelled.get());
         }
-        Optional<KubeObject> ahead = ahead();
+        Optional<Ref> ahead = Lanes.ahead(
+                job,
+                view,
+                Kubebench::isOver,
+                other -> other.at("/status/startedAt").isTextual());
         if (ahead.isPresent()) {
             return Step.working("Waiting", "waiting for " + ahead.get());
         }
@@ -95,8 +101,12 @@ final class Preparation {
     }
 
     boolean needsAgent() {
+        return needsAgent(config());
+    }
+
+    private boolean needsAgent(KubebenchConfig config) {
         return Stages.needAgent(
-                Experiment.of(job, config(), Engine.JOBS, null, null).spec());
+                Experiment.of(job, config, Engine.JOBS, null, null).spec());
     }
 
     /** @throws BadInputException if the job cannot run on this cluster */
@@ -125,23 +135,11 @@ final class Preparation {
         };
     }
 
-    /** The job that this one waits for. One that ended without starting passes on what it was waiting for. */
-    private Optional<KubeObject> ahead() {
-        Source jobs = Source.of(Kubebench.KIND).in(job.namespace());
-        Set<String> seen = new HashSet<>(Set.of(job.name()));
-        for (String name = Objects.requireNonNullElse(spec.after(), ""); !name.isEmpty() && seen.add(name); ) {
-            Optional<KubeObject> other = view.get(jobs, name);
-            if (other.isEmpty() || !Kubebench.isOver(other.get())) {
-                return other;
-            }
-            name = other.get().text("/status/startedAt").isEmpty() ? other.get().text("/spec/after") : "";
-        }
-        return Optional.empty();
-    }
-
     private Experiment checked(Choice choice, Setup setup) {
         Experiment experiment = experiment(job, choice.engine(), setup);
-        List<Problem> problems = SpecChecks.of(experiment);
+        List<Problem> large = Sizes.over(
+                SETUP_KIB, "its setup", setup, "the status keeps the parameters, the config and the agent's image");
+        List<Problem> problems = large.isEmpty() ? SpecChecks.of(experiment) : large;
         if (!problems.isEmpty()) {
             throw new BadInputException(problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
         }
@@ -150,14 +148,13 @@ final class Preparation {
 
     private Setup setup(Choice choice) {
         KubebenchConfig config = config();
-        boolean agent = Stages.needAgent(
-                Experiment.of(job, config, choice.engine(), null, null).spec());
+
         return new Setup(
                 choice.why(),
                 Ledger.digest(job),
                 spec.parameters(),
                 Optional.ofNullable(spec.queue()).map(this::resolve).orElse(null),
-                agent ? view.agentImage(job).orElse(null) : null,
+                needsAgent(config) ? view.agentImage(job).orElse(null) : null,
                 config.equals(KubebenchConfig.NONE) ? null : config);
     }
 

@@ -9,7 +9,6 @@ import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.plan.Stage;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Reading a Workflow's status. */
@@ -58,8 +57,8 @@ final class WorkflowStatus {
                 // Until the Workflow is over, a pod that is missing may only be late, and it has the results.
                 return phase.equals(KubebenchStatus.SUCCEEDED)
                         ? Optional.<JobState>of(new JobState.Succeeded()).filter(any -> isOver(workflow))
-                        : Optional.of(new JobState.Failed(
-                                "Argo" + phase, node.path("message").asText(phase), "", OptionalInt.empty(), ""));
+                        : Optional.of(JobState.Failed.of(
+                                "Argo" + phase, node.path("message").asText(phase)));
             }
         }
         // Its nodes may be compressed, or in a database.

@@ -42,14 +42,14 @@ class ExecutorFaultsIT {
             @Override
             public Object endState(TestCluster cluster) {
                 KubeObject run = cluster.get(Kinds.RUN.ref(cluster.namespace(), "smoke-a"));
-                assertThat(History.executionOf(run).output()).isEqualTo("key ***");
+                assertThat(Runs.executionOf(run).output()).isEqualTo("key ***");
                 assertThat(cluster.api().list(Source.of(Kind.JOB).in(cluster.namespace())))
                         .isEmpty();
                 assertThat(cluster.get(Kinds.TEST.ref(cluster.namespace(), "smoke"))
                                 .text("/status/latestExecution/status"))
                         .isEqualTo("failed");
                 return List.of(
-                        History.executionOf(run).number(),
+                        Runs.executionOf(run).number(),
                         Scenario.verdict(run.at("/status")),
                         run.text("/status/previousStatus"));
             }

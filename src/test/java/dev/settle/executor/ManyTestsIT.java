@@ -87,7 +87,7 @@ class ManyTestsIT {
         }
 
         assertThat(cluster.api().list(Source.of(Kinds.RUN)))
-                .map(run -> History.executionOf(run).number())
+                .map(run -> Runs.executionOf(run).number())
                 .doesNotHaveDuplicates();
         assertThat(cluster.get(Kinds.TEST.ref(cluster.namespace(), "smoke")).text("/status/latestExecution/status"))
                 .isEqualTo("passed");

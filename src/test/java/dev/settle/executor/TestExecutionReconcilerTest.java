@@ -297,10 +297,11 @@ class TestExecutionReconcilerTest {
 
     @Test
     void aNamespaceKeepsAThousandRunsAndAnyThatJustEnded() {
-        List<KubeObject> runs = IntStream.range(0, 1003)
+        List<Past> runs = IntStream.range(0, 1003)
                 .mapToObj(i -> Retention.in("ci")
                         .fields()
                         .trim(finished("run-" + i, "test-" + i, 1, "passed", START.plusMillis(1000L * i))))
+                .map(Past::of)
                 .toList();
 
         assertThat(Retention.surplus(runs, START.plusSeconds(7200)))

@@ -49,6 +49,18 @@ class ArgoRunTest {
     }
 
     @Test
+    void podsAreNotListedOnceTheWatchHasShownTheirEnds() {
+        scene.settle();
+        scene.exit(workflow(), "a", 0, "");
+        scene.exit(workflow(), "b", 0, "{\"m\": 4}");
+        argoSays("phase: Succeeded");
+
+        // The table would throw if it were asked for a list.
+        assertThat(scene.settle()).isInstanceOf(Outcome.Settled.class);
+        assertThat(scene.status().tasks().get(1).found().metrics()).containsEntry("m", 4.0);
+    }
+
+    @Test
     void aWorkflowThatArgoRejectsGivesItsMessage() {
         scene.settle();
         argoEnds("{phase: Error, message: invalid spec}");

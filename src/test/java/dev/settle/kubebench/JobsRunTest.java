@@ -7,6 +7,8 @@ import static dev.settle.kubebench.model.Verdict.Succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
@@ -91,6 +93,38 @@ class JobsRunTest {
         assertThat(scene.pass().changes()).isEmpty();
         assertThat(scene.settle()).isInstanceOf(Outcome.Settled.class);
         assertThat(scene.changes).containsExactly("create a", "delete a");
+    }
+
+    @Test
+    void aContainerThatExitsWellWhenItIsEvictedHasNotFinishedItsBenchmark() {
+        Scene scene = started("tasks: [{name: a, container: {image: i}}]");
+        KubeObject pod = scene.pod(scene.child("a"), "a", "Running", endedAfter(20));
+        pod.json()
+                .withObject("/status")
+                .set(
+                        "conditions",
+                        Json.array(List.of(Json.object(
+                                "type", "DisruptionTarget",
+                                "status", "True",
+                                "message", "drained",
+                                "lastTransitionTime", TableView.START.plusSeconds(19)))));
+
+        assertThat(scene.settle()).isEqualTo(new Outcome.Failed("TaskFailed", "task a: evicted: drained"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"59,Succeeded", "60,TimedOut"})
+    void norHasOneThatExitsWellWhenItsTimeIsUp(int seconds, String reason) {
+        Scene scene = started("tasks: [{name: a, timeout: 1m, container: {image: i}}]");
+        KubeObject pod = scene.pod(scene.child("a"), "a", "Running", endedAfter(seconds));
+        pod.json().withObject("/status").put("startTime", TableView.START.toString());
+
+        assertThat(scene.settle().reason()).isEqualTo(reason);
+    }
+
+    private static JsonNode endedAfter(int seconds) {
+        return Json.object(
+                "terminated", Json.object("exitCode", 0, "finishedAt", TableView.START.plusSeconds(seconds)));
     }
 
     @Test

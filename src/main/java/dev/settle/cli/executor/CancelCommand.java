@@ -10,16 +10,17 @@ import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Source;
 import dev.settle.executor.Runs;
-import dev.settle.executor.Shelf;
-import dev.settle.executor.model.Kinds;
+import dev.settle.job.Lanes;
+import dev.settle.job.StoredRuns;
 import dev.settle.reconcile.Requests;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,11 +53,8 @@ final class CancelCommand extends ClusterCommand {
         if ((names.isEmpty() ? 0 : 1) + (runId == null ? 0 : 1) + (all ? 1 : 0) != 1) {
             throw new BadInputException("give one of names, --run-id and --all");
         }
-        // Those that wait come first, so that none starts because the one before it was cancelled.
-        List<KubeObject> unfinished = chosen(session).stream()
-                .filter(run -> !run.is("Complete") && !run.is("Failed"))
-                .sorted(Comparator.comparing(run -> !Runs.isQueued(run)))
-                .toList();
+        List<KubeObject> unfinished =
+                chosen(session).stream().filter(run -> !Runs.isClearedUp(run)).toList();
         if (unfinished.isEmpty()) {
             terminal().say("Nothing is running.");
             return Exit.SETTLED;
@@ -80,23 +78,22 @@ final class CancelCommand extends ClusterCommand {
 
     private List<KubeObject> chosen(Session session) {
         String namespace = session.namespace();
-        List<KubeObject> runs = new Shelf(List.of(), Optional.of(session.api()))
-                .inCluster(Source.of(Kinds.RUN).in(namespace));
-        List<String> wanted = runId == null ? names : List.of(runId);
+        List<KubeObject> runs =
+                StoredRuns.list(session.api(), Runs.in(namespace).keeping(Tables.RUN_FIELDS));
+        Set<String> wanted = new LinkedHashSet<>(runId == null ? names : List.of(runId));
+        Set<String> known = runs.stream().flatMap(this::namesOf).collect(Collectors.toSet());
         for (String name : wanted) {
-            if (runs.stream().noneMatch(run -> answersTo(run, name))) {
+            if (!known.contains(name)) {
                 throw new BadInputException("no run in namespace " + namespace
                         + (runId == null ? " is named, or runs a test named, " : " has the id ") + name);
             }
         }
-        return runs.stream()
-                .filter(run -> all || wanted.stream().anyMatch(name -> answersTo(run, name)))
+        return Lanes.lastFirst(runs).stream()
+                .filter(run -> all || namesOf(run).anyMatch(wanted::contains))
                 .toList();
     }
 
-    private boolean answersTo(KubeObject run, String name) {
-        return runId == null
-                ? run.name().equals(name) || run.text("/spec/test/name").equals(name)
-                : run.label(Runs.RUN_ID).equals(Optional.of(name));
+    private Stream<String> namesOf(KubeObject run) {
+        return runId == null ? Stream.of(run.name(), run.text("/spec/test/name")) : run.label(Runs.RUN_ID).stream();
     }
 }

@@ -7,16 +7,16 @@ import dev.settle.cli.NamespaceOptions;
 import dev.settle.cli.Output;
 import dev.settle.cli.Session;
 import dev.settle.cli.Table;
+import dev.settle.cluster.Fields;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
-import dev.settle.executor.Shelf;
 import dev.settle.executor.model.Kinds;
+import dev.settle.job.StoredRuns;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,17 +47,22 @@ final class ListCommand extends ClusterCommand {
 
     @Override
     protected Exit run(Session session) {
-        Shelf shelf = new Shelf(List.of(), Optional.of(session.api()));
+
         String namespace = namespaces.scope(session);
         Map<What, List<KubeObject>> found = new EnumMap<>(What.class);
         for (What each : what == null ? List.of(What.values()) : List.of(what)) {
-            List<KubeObject> objects =
-                    shelf.inCluster(Source.of(kindOf(each)).in(namespace).labelled(labels.selector()));
+            Fields fields = each == What.RUNS && output.isTable() ? Tables.RUN_FIELDS : Fields.ALL;
+            List<KubeObject> objects = StoredRuns.list(
+                    session.api(),
+                    Source.of(kindOf(each))
+                            .in(namespace)
+                            .labelled(labels.selector())
+                            .keeping(fields));
             found.put(
                     each,
                     each == What.RUNS
                             ? objects.stream()
-                                    .sorted(Comparator.comparing(KubeObject::created))
+                                    .sorted(Comparator.comparing(run -> run.text("/metadata/creationTimestamp")))
                                     .toList()
                             : objects);
         }

@@ -10,7 +10,6 @@ import dev.settle.cli.Session;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Names;
 import dev.settle.cluster.Ref;
 import dev.settle.executor.Choice;
 import dev.settle.executor.LiveLogs;
@@ -18,6 +17,7 @@ import dev.settle.executor.Retention;
 import dev.settle.executor.Runs;
 import dev.settle.executor.Shelf;
 import dev.settle.executor.model.Kinds;
+import dev.settle.job.StoredRuns;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -76,8 +76,8 @@ final class RunCommand extends ClusterCommand {
     protected Exit run(Session session) {
         if (parallel < 1) {
             throw new BadInputException("--parallel must be 1 or more");
-        } else if (runId != null && !Names.isDnsLabel(runId)) {
-            throw new BadInputException("--run-id takes at most 63 lower-case letters, digits and inner dashes");
+        } else if (runId != null) {
+            StoredRuns.checkId(runId);
         }
         Run run = new Run(session, options, output).cancellingOnStop(!keepRunning);
         Run shown = noLogs ? run : run.withoutBars();
@@ -85,8 +85,7 @@ final class RunCommand extends ClusterCommand {
     }
 
     private Exit resume(Session session, Run run, String id) {
-        List<KubeObject> runs =
-                new Shelf(List.of(), Optional.of(session.api())).inCluster(Runs.withId(session.namespace(), id));
+        List<KubeObject> runs = StoredRuns.list(session.api(), Runs.withId(session.namespace(), id));
         if (runs.isEmpty()) {
             throw new BadInputException("no run in namespace " + session.namespace() + " has the id " + id);
         }

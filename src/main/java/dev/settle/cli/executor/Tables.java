@@ -1,11 +1,10 @@
 package dev.settle.cli.executor;
 
 import dev.settle.cli.Table;
+import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.Runs;
-import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.ExecutorSpec;
-import dev.settle.executor.model.RunStatus;
 import dev.settle.executor.model.Text;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.engine.Status;
@@ -16,6 +15,18 @@ import java.util.function.Function;
 
 /** The tables of the executor commands. */
 record Tables(boolean wide, boolean namespaces, Instant now) {
+    /** What the commands read of a run. Its copy of the definitions and its output can be a thousand times as much. */
+    static final Fields RUN_FIELDS = Fields.of(
+            "spec.test",
+            "spec.after",
+            "status.conditions",
+            "status.observedGeneration",
+            "status.settle",
+            "status.latestExecution.id",
+            "status.latestExecution.number",
+            "status.latestExecution.duration",
+            "status.latestExecution.executionResult.status");
+
     private static final String NONE = "-";
 
     private record Column(String title, boolean shown, Function<KubeObject, String> cell) {
@@ -63,15 +74,15 @@ record Tables(boolean wide, boolean namespaces, Instant now) {
                                 "STATUS",
                                 run -> run.is("Failed") && !Runs.isOver(run)
                                         ? "failed"
-                                        : execution(run).standing().word()),
+                                        : Runs.executionOf(run).standing().word()),
                         new Column(
                                 "REASON",
                                 run -> Status.last(run).map(Outcome::reason).orElse("")),
-                        new Column("DURATION", run -> execution(run).duration()),
+                        new Column("DURATION", run -> Runs.executionOf(run).duration()),
                         new Column("AGE", run -> Table.age(run.created(), now)),
                         new Column("NUMBER", wide, run -> run.text("/status/latestExecution/number")),
                         new Column("RUN-ID", wide, run -> run.label(Runs.RUN_ID).orElse("")),
-                        new Column("JOB", wide, run -> execution(run).id()),
+                        new Column("JOB", wide, run -> Runs.executionOf(run).id()),
                         new Column("MESSAGE", wide, Tables::message)));
     }
 
@@ -85,10 +96,6 @@ record Tables(boolean wide, boolean namespaces, Instant now) {
                 .map(column -> Text.first(column.cell().apply(object), NONE))
                 .toArray()));
         return table;
-    }
-
-    private static Execution execution(KubeObject run) {
-        return run.status(RunStatus.class).execution();
     }
 
     /** Unknown for an object that nothing has reconciled as it is now. */

@@ -10,14 +10,16 @@ import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
+import dev.settle.job.Lanes;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.runs.History;
 import dev.settle.reconcile.Requests;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -40,12 +42,11 @@ final class CancelCommand extends ClusterCommand {
     @Override
     protected Exit run(Session session) {
         History all = History.read(session.api(), session.namespace(), Selector.ALL);
-        // The last first, so that no trial starts because the one before it has been cancelled.
-        List<KubeObject> unfinished = names.stream()
-                .flatMap(name -> all.named(name).jobs().stream())
-                .distinct()
-                .filter(job -> !Kubebench.isOver(job))
-                .sorted(Comparator.comparing(KubeObject::name).reversed())
+        Set<KubeObject> named = all.named(names).stream()
+                .flatMap(history -> history.jobs().stream())
+                .collect(Collectors.toSet());
+        List<KubeObject> unfinished = Lanes.lastFirst(all.jobs()).stream()
+                .filter(job -> named.contains(job) && !Kubebench.isOver(job))
                 .toList();
         if (unfinished.isEmpty()) {
             terminal().say("Nothing is running.");

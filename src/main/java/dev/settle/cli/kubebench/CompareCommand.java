@@ -88,11 +88,10 @@ final class CompareCommand extends ClusterCommand {
     }
 
     private Results newest(Results before, Session session) {
-        History stored = stored(session);
-        List<KubeObject> jobs = before.rows().stream()
-                .map(Row::benchmark)
-                .distinct()
-                .flatMap(benchmark -> stored.named(benchmark).latest().jobs().stream())
+        List<String> benchmarks =
+                before.rows().stream().map(Row::benchmark).distinct().toList();
+        List<KubeObject> jobs = stored(session).named(benchmarks).stream()
+                .flatMap(history -> history.latest().jobs().stream())
                 .toList();
         Results now = Results.of(new History(jobs));
         Function<Results, Set<String>> experiments = results -> results.rows().stream()

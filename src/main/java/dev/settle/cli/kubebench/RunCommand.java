@@ -12,7 +12,7 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
-import dev.settle.cluster.Selector;
+import dev.settle.job.StoredRuns;
 import dev.settle.kubebench.Launch;
 import dev.settle.kubebench.compare.Baseline;
 import dev.settle.kubebench.compare.Comparison;
@@ -131,7 +131,8 @@ final class RunCommand extends ClusterCommand {
     }
 
     private Result resume(Session session, Run run, String id, Optional<Baseline> baseline) {
-        List<KubeObject> stored = stored(session, session.namespace(), id).jobs();
+        List<KubeObject> stored =
+                History.ofRun(session.api(), session.namespace(), id).jobs();
         if (stored.isEmpty()) {
             throw new BadInputException("no run in namespace " + session.namespace() + " has the id " + id);
         }
@@ -163,17 +164,14 @@ final class RunCommand extends ClusterCommand {
             trials.stream()
                     .map(KubeObject::namespace)
                     .distinct()
-                    .forEach(namespace -> new History(stored(session, namespace, plan.runId()).jobs().stream()
-                                    .filter(job -> names.contains(Kubebench.benchmarkOf(job)))
-                                    .toList())
+                    .forEach(namespace -> new History(
+                                    History.ofRun(session.api(), namespace, plan.runId()).jobs().stream()
+                                            .filter(job -> names.contains(Kubebench.benchmarkOf(job)))
+                                            .toList())
                             .requireAmong(trials, plan.runId()));
         }
         Launch.check(trials, session.view()).forEach(line -> terminal().say("run " + plan.runId() + ": " + line));
         return run.apply(manifests);
-    }
-
-    private static History stored(Session session, String namespace, String id) {
-        return History.read(session.api(), namespace, Selector.of(Map.of(Kubebench.RUN, id)));
     }
 
     /** The numbers are printed even if the comparison is refused: they may have taken hours. */
@@ -201,15 +199,13 @@ final class RunCommand extends ClusterCommand {
     private void prune(Session session, List<KubeObject> jobs) {
         Set<Ref> own = jobs.stream().map(KubeObject::ref).collect(Collectors.toSet());
         try {
-            History.around(session.api(), jobs)
-                    .beyond(Objects.requireNonNullElseGet(keep, new History(jobs)::keep))
-                    .stream()
-                    .filter(old -> !own.contains(old.ref()))
-                    .forEach(old -> session.api().delete(old, false));
+            List<KubeObject> old = History.around(session.api(), jobs)
+                    .beyond(Objects.requireNonNullElseGet(keep, new History(jobs)::keep));
+            StoredRuns.delete(
+                    session.api(),
+                    old.stream().filter(job -> !own.contains(job.ref())).toList());
         } catch (ApiException e) {
-            if (!e.isNotFound()) {
-                terminal().say("warning: old runs were not deleted: " + e.getMessage());
-            }
+            terminal().say("warning: old runs were not deleted: " + e.getMessage());
         }
     }
 }

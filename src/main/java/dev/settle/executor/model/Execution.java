@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** Testkube's Execution: what a runner is given, a status keeps and a webhook is sent. Empty values are left out. */
 public record Execution(ObjectNode json) {
-    private static final int FIELD_CHARS = 8 * 1024;
+    private static final int FIELD_BYTES = 8 * 1024;
     private static final List<String> DISPENSABLE =
             List.of("command", "args", "envs", "variables", "variablesFile", "preRunScript", "postRunScript");
 
@@ -50,13 +50,13 @@ public record Execution(ObjectNode json) {
 
     /** Without the fields that are too large for a status or an event. */
     public Execution bounded() {
-        ObjectNode copy = json.deepCopy();
+        ObjectNode copy = Json.object().setAll(json);
         DISPENSABLE.stream().filter(field -> isLarge(copy.path(field))).forEach(copy::remove);
         return new Execution(copy);
     }
 
     public static boolean isLarge(JsonNode value) {
-        return value.toString().length() > FIELD_CHARS;
+        return !value.isMissingNode() && Json.size(value) > FIELD_BYTES;
     }
 
     /** A copy without the top-level fields that Go's {@code omitempty} leaves out. */

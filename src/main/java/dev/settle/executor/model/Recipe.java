@@ -45,7 +45,7 @@ public record Recipe(
         CannotRun.unlessSound(test, Checks.of(content));
         Request request =
                 bind(test, Overlay.ofRequests(definitions.test().path("executionRequest"), own), Request.class);
-        return new Recipe(
+        Recipe recipe = new Recipe(
                 testName,
                 Text.first(spec.type()),
                 definitions.labels(),
@@ -54,6 +54,8 @@ public record Recipe(
                 executor,
                 request,
                 new TreeMap<>(request.variables()));
+        CannotRun.unlessSound(test, Checks.size(recipe.execution(Identity.sample(namespace))));
+        return recipe;
     }
 
     private static <T> T bind(String what, JsonNode json, Class<T> type) {

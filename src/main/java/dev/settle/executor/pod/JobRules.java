@@ -12,11 +12,15 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** What a Job must be to give one verdict, whatever a template made of it. */
 final class JobRules {
     /** Linux starts no program with a longer argument or variable. */
     private static final int LONGEST_ARGUMENT = 128 * 1024 - 256;
+
+    /** What the API server takes in a ConfigMap or a Secret. */
+    private static final int MOST_DATA = 1 << 20;
 
     private static final String ONCE = "a test runs once, in one pod";
 
@@ -79,7 +83,18 @@ final class JobRules {
                                 + "its variables, variablesFile and scripts in one argument); move the text to content");
             }
         }
-        CannotRun.unlessSound("the Job", Checks.size("spec", job));
+        CannotRun.unlessSound("the Job", Checks.size(job));
+    }
+
+    /** A Test, its TestSource and the run each have a limit of their own, and all three can add to one ConfigMap. */
+    static void checkData(String what, Map<String, String> data) {
+        long bytes = data.values().stream()
+                .mapToLong(text -> text.getBytes(StandardCharsets.UTF_8).length)
+                .sum();
+        if (bytes > MOST_DATA) {
+            throw new CannotRun(
+                    "TooLarge", what + " take more than 1 MiB together; keep large content at a URL or in git");
+        }
     }
 
     static List<JsonNode> containers(JsonNode podSpec) {

@@ -7,6 +7,7 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.content.ContentAgent;
 import dev.settle.executor.model.CannotRun;
+import dev.settle.executor.model.Checks;
 import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Identity;
 import dev.settle.executor.model.Recipe;
@@ -85,6 +86,9 @@ public final class TestJob {
                 recipe.request().negativeTest(),
                 environment.secretsOf(main),
                 ttl == null ? null : ttl.asLong());
+        CannotRun.unlessSound("test/" + recipe.testName(), Checks.size(terms));
+        JobRules.checkData("its content, variablesFile and scripts", volumes.files());
+        JobRules.checkData("its inline secrets", environment.inlineSecrets());
         return new Launch(job, inputs(), terms);
     }
 

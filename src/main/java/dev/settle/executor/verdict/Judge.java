@@ -3,7 +3,6 @@ package dev.settle.executor.verdict;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.settle.cluster.Durations;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.model.RunStatus.Terms;
@@ -11,9 +10,9 @@ import dev.settle.executor.model.Standing;
 import dev.settle.executor.model.Text;
 import dev.settle.executor.pod.Scripts;
 import dev.settle.job.JobState;
+import dev.settle.job.Pods;
 import dev.settle.job.Simulated;
 import dev.settle.reconcile.View;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +25,7 @@ public final class Judge {
     /** The shell's codes for a command that could not be run, and for one that was killed. */
     private static final Set<Integer> NOT_THE_TEST = Set.of(126, 127, 137, 143);
 
-    private static final int STEPS_CHARS = 32 * 1024;
+    private static final int STEPS_BYTES = 64 * 1024;
 
     private final KubeObject job;
     private final Optional<KubeObject> pod;
@@ -42,13 +41,11 @@ public final class Judge {
 
     /** @param state succeeded or failed */
     public Verdict verdict(JobState state) {
-        if (state instanceof JobState.Succeeded
-                && pod.flatMap(found -> found.annotation(Simulated.ANNOTATION)).isPresent()) {
+        if (state instanceof JobState.Succeeded && pod.filter(Simulated::marks).isPresent()) {
             return Verdict.of(Standing.SIMULATED, "Simulated", "");
         }
         Transcript log = transcript();
-        Verdict verdict = overdue()
-                .orElseGet(() -> state instanceof JobState.Failed failed ? failure(failed, log) : exitedWell(log));
+        Verdict verdict = state instanceof JobState.Failed failed ? failure(failed, log) : exitedWell(log);
         return verdict.with(details(log));
     }
 
@@ -59,36 +56,13 @@ public final class Judge {
 
     /** When the test's container ended, if it did. */
     public Optional<Instant> endTime() {
-        return Json.time(mainState().at("/terminated/finishedAt"));
+        return pod.flatMap(found -> Pods.endTime(found, job.name()));
     }
 
     private Transcript transcript() {
-        boolean started = mainState().has("running") || mainState().has("terminated") || job.is("Complete");
-        return pod.filter(found -> started)
+        return pod.filter(found -> Pods.hasStarted(found, job.name()) || job.is("Complete"))
                 .map(found -> view.ask(new TestLog(found.ref(), job.name(), terms)))
                 .orElseGet(() -> Transcript.unreadable(Mask.NONE, "its pod is gone"));
-    }
-
-    private JsonNode mainState() {
-        return pod.stream()
-                .flatMap(found -> Json.items(found.at("/status/containerStatuses")).stream())
-                .filter(container -> container.path("name").asText().equals(job.name()))
-                .map(container -> container.path("state"))
-                .findFirst()
-                .orElseGet(Json::object);
-    }
-
-    /** The kubelet can report the container's end, with any exit code, before it says that the deadline caused it. */
-    private Optional<Verdict> overdue() {
-        Duration limit = Duration.ofSeconds(
-                job.at("/spec/template/spec/activeDeadlineSeconds").asLong());
-        return pod.flatMap(found -> Json.time(found.at("/status/startTime")))
-                .filter(start -> !limit.isZero()
-                        && endTime()
-                                .filter(end -> !end.isBefore(start.plus(limit)))
-                                .isPresent())
-                .map(start -> Verdict.of(
-                        Standing.TIMEOUT, "DeadlineExceeded", "ran past its deadline of " + Durations.format(limit)));
     }
 
     private Verdict failure(JobState.Failed failed, Transcript log) {
@@ -166,7 +140,7 @@ public final class Judge {
         ArrayNode steps = Json.array(Json.items(log.deciding().result().path("steps")).stream()
                 .map(step -> masked(step, log))
                 .toList());
-        boolean keepsSteps = log.mask().unread().isEmpty() && steps.toString().length() <= STEPS_CHARS;
+        boolean keepsSteps = log.mask().unread().isEmpty() && Json.size(steps) <= STEPS_BYTES;
         return Json.object(
                 "output", log.output(),
                 "outputType", Text.isSet(log.output()) ? "text/plain" : null,

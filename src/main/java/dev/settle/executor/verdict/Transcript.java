@@ -1,5 +1,6 @@
 package dev.settle.executor.verdict;
 
+import dev.settle.text.Tail;
 import java.util.Iterator;
 import java.util.stream.Stream;
 
@@ -14,18 +15,15 @@ public record Transcript(String output, RunnerLine deciding, Mask mask, String t
     public static final int OUTPUT_CHARS = 16 * 1024;
 
     public static Transcript of(Stream<String> log, boolean runner, Mask mask) {
-        StringBuilder tail = new StringBuilder();
+        Tail tail = new Tail(OUTPUT_CHARS);
         RunnerLine deciding = RunnerLine.of("", false);
         for (Iterator<String> lines = log.iterator(); lines.hasNext(); ) {
             RunnerLine line = RunnerLine.of(lines.next(), runner);
             deciding = deciding.or(line);
-            line.shown().ifPresent(text -> tail.append(mask.hide(text)).append('\n'));
-            if (tail.length() > 2 * OUTPUT_CHARS) {
-                tail.delete(0, tail.length() - OUTPUT_CHARS);
-            }
+            line.shown().ifPresent(text -> tail.append(mask.hide(text)).append("\n"));
         }
         String output = mask.unread().isEmpty()
-                ? tail.substring(Math.max(0, tail.length() - OUTPUT_CHARS)).stripTrailing()
+                ? tail.text()
                 : "(not kept: it may hold values of Secrets that are gone or may not be read: "
                         + String.join(", ", mask.unread()) + ")";
         return new Transcript(output, deciding, mask, "");

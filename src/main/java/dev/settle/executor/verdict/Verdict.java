@@ -3,6 +3,7 @@ package dev.settle.executor.verdict;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import dev.settle.executor.model.Standing;
+import dev.settle.text.Prose;
 
 /**
  * How a run ended.
@@ -28,7 +29,7 @@ public record Verdict(Standing standing, String reason, String error, ObjectNode
 
     /** Testkube's ExecutionResult. */
     public ObjectNode result() {
-        String shortened = error.length() > ERROR_CHARS ? error.substring(0, ERROR_CHARS) + "..." : error;
-        return Json.object("status", standing.word(), "errorMessage", shortened).setAll(details);
+        return Json.object("status", standing.word(), "errorMessage", Prose.head(error, ERROR_CHARS))
+                .setAll(details);
     }
 }

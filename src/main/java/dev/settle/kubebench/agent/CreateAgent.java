@@ -10,12 +10,12 @@ import dev.settle.kubebench.model.CopyResult;
 import dev.settle.kubebench.model.Tags;
 import dev.settle.kubebench.model.Task;
 import dev.settle.kubebench.model.Verdict;
+import dev.settle.text.Prose;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Runs a resource task: creates its objects, waits for them if asked to, and fails if any of them does. */
 public final class CreateAgent extends ClusterAgent<CreateRequest> {
@@ -80,9 +80,8 @@ public final class CreateAgent extends ClusterAgent<CreateRequest> {
         Function<CopyResult, String> name =
                 result -> copies > 1 ? "copy " + result.copy() + " (" + result.object() + ")" : result.object();
         CopyResult first = bad.get(0);
-        String others = bad.stream().skip(1).limit(NAMED).map(name).collect(Collectors.joining(", "));
-        String more = bad.size() > NAMED + 1 ? " and " + (bad.size() - NAMED - 1) + " more" : "";
-        String also = others.isEmpty() ? "" : ", like " + others + more + ",";
+        List<String> others = bad.stream().skip(1).map(name).toList();
+        String also = others.isEmpty() ? "" : ", like " + Prose.some(others, NAMED) + ",";
         throw new IOException(
                 first.verdict() == Verdict.Timeout
                         ? TIMED_OUT + name.apply(first) + also + " was " + first.message()

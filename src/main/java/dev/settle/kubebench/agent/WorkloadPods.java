@@ -1,13 +1,13 @@
 package dev.settle.kubebench.agent;
 
 import dev.settle.cluster.Api;
-import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.job.JobState;
 import dev.settle.job.PodTrouble;
+import dev.settle.job.Pods;
 import dev.settle.kubebench.agent.Creation.Created;
 import dev.settle.kubebench.model.Findings;
 import dev.settle.kubebench.model.Kubebench;
@@ -84,7 +84,7 @@ final class WorkloadPods {
     }
 
     private Optional<String> crashing(KubeObject pod) {
-        return Json.items(pod.at("/status/containerStatuses")).stream()
+        return Pods.statuses(pod).stream()
                 .filter(container -> container.path("restartCount").asInt() >= RESTARTS_TOLERATED
                         && !container.path("ready").asBoolean())
                 .findFirst()
@@ -114,7 +114,7 @@ final class WorkloadPods {
         List<Findings> parts = pods.stream()
                 .filter(pod -> verdict != Verdict.Succeeded
                         || !pod.text("/status/phase").equals("Failed"))
-                .map(pod -> Measure.of(pod, Json.items(pod.at("/status/containerStatuses")), rules, view))
+                .map(pod -> Measure.of(pod, Pods.statuses(pod), rules, view))
                 .toList();
         return Findings.combine(parts, rules);
     }

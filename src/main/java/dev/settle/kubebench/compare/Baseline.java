@@ -10,11 +10,8 @@ import dev.settle.kubebench.results.Row;
 import dev.settle.kubebench.results.Series;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,9 +26,10 @@ public record Baseline(Results results, Gate gate) {
      */
     public void checkBefore(List<KubeObject> trials) {
         boolean alone = trials.stream().map(Kubebench::benchmarkOf).distinct().count() == 1;
+        Candidates candidates = new Candidates(results, gate, alone);
         for (KubeObject trial : trials) {
             KubebenchSpec spec = trial.spec(KubebenchSpec.class);
-            Row before = match(Kubebench.benchmarkOf(trial), spec.parameters(), alone);
+            Row before = candidates.match(Kubebench.benchmarkOf(trial), spec.parameters());
             boolean judged = spec.metrics().stream().anyMatch(metric -> metric.better() != null)
                     || !gate.rules().isEmpty()
                     || before.metrics().values().stream().anyMatch(series -> series.better() != null);
@@ -47,12 +45,14 @@ public record Baseline(Results results, Gate gate) {
      * @throws BadInputException if parameters or hardware are unlike, or no metric has a direction
      */
     public Comparison compare(Results current) {
-        boolean alone = current.byBenchmark().size() == 1;
+        Candidates candidates =
+                new Candidates(results, gate, current.byBenchmark().size() == 1);
+        List<Row> rows = Candidates.newest(current.rows());
         List<Difference> differences = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        Set<Row> used = new HashSet<>();
-        for (Row row : newest(current.rows())) {
-            Row before = match(row.benchmark(), row.parameters(), alone);
+        List<Row> used = new ArrayList<>();
+        for (Row row : rows) {
+            Row before = candidates.match(row.benchmark(), row.parameters());
             used.add(before);
             if (row.verdict() == Verdict.Succeeded) {
                 requireLikeHardware(before, row);
@@ -61,15 +61,11 @@ public record Baseline(Results results, Gate gate) {
                 notes.add(row.title() + " was not compared, since its verdict is " + row.verdict());
             }
         }
-        for (Row row : usable()) {
-            List<Row> same = used.stream()
-                    .filter(other -> other.benchmark().equals(row.benchmark()))
-                    .toList();
-            if (same.isEmpty()) {
+        Set<String> ran = used.stream().map(Row::benchmark).collect(Collectors.toSet());
+        for (Row row : candidates.beside(used)) {
+            if (!ran.contains(row.benchmark())) {
                 notes.add(row.title() + " is in the baseline, and was not run");
-            } else if (same.stream()
-                    .noneMatch(
-                            other -> gate.comparable(other.parameters()).equals(gate.comparable(row.parameters())))) {
+            } else {
                 // A point that was dropped from a sweep must not pass by its absence.
                 row.metrics()
                         .forEach((metric, old) ->
@@ -82,8 +78,7 @@ public record Baseline(Results results, Gate gate) {
                         .allMatch(difference -> difference.judgement() == Difference.Judgement.NotJudged)) {
             throw nothingToJudge(current.metricNames());
         }
-        boolean whole = newest(current.rows()).stream().allMatch(row -> row.verdict() == Verdict.Succeeded)
-                && !differences.isEmpty();
+        boolean whole = rows.stream().allMatch(row -> row.verdict() == Verdict.Succeeded) && !differences.isEmpty();
         return new Comparison(
                 whole
                         && differences.stream()
@@ -117,45 +112,6 @@ public record Baseline(Results results, Gate gate) {
                                 row -> row.metrics().keySet().stream().anyMatch(metric -> row.isUnder(rule, metric))))
                 .map(rule -> Difference.of(rows.get(0), rule.name(), null, null, Optional.empty()))
                 .toList();
-    }
-
-    private List<Row> usable() {
-        return newest(results.rows().stream()
-                .filter(row ->
-                        row.verdict() == Verdict.Succeeded && !row.metrics().isEmpty())
-                .toList());
-    }
-
-    private static List<Row> newest(List<Row> rows) {
-        Map<List<Object>, Row> byKey = new LinkedHashMap<>();
-        rows.forEach(row -> byKey.put(List.of(row.benchmark(), row.parameters()), row));
-        return List.copyOf(byKey.values());
-    }
-
-    /** @param alone whether the run has one benchmark; if the baseline has too, their names need not agree */
-    private Row match(String benchmark, Map<String, String> parameters, boolean alone) {
-        boolean anyName = alone && results.byBenchmark().size() == 1;
-        List<Row> candidates = usable().stream()
-                .filter(row -> anyName || row.benchmark().equals(benchmark))
-                .toList();
-        if (candidates.isEmpty()) {
-            throw new BadInputException("the baseline has no numbers from a successful run of " + benchmark);
-        }
-        List<Row> like = candidates.stream()
-                .filter(row -> gate.comparable(row.parameters()).equals(gate.comparable(parameters)))
-                .toList();
-        if (like.isEmpty()) {
-            String there = candidates.stream()
-                    .limit(6)
-                    .map(row -> "(" + Row.describe(row.parameters()) + ")")
-                    .collect(Collectors.joining(", "));
-            throw new BadInputException("the parameters are unlike: " + benchmark + " has (" + Row.describe(parameters)
-                    + "), and the baseline has " + there + "; --ignore-param NAME allows a difference");
-        }
-        return like.stream()
-                .filter(row -> row.parameters().equals(parameters))
-                .findFirst()
-                .orElse(like.get(like.size() - 1));
     }
 
     private void requireLikeHardware(Row before, Row now) {

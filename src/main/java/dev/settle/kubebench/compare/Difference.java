@@ -97,7 +97,7 @@ public record Difference(
     }
 
     /** Such as {@code +12.5%}; a dash if there is none. */
-    public String describeChange() {
+    private String describeChange() {
         return change == null ? "-" : (change > 0 ? "+" : "") + Numbers.percent(change);
     }
 

@@ -8,8 +8,8 @@ import java.util.List;
 /** Where one experiment's files are, in every container. */
 public record Layout(String experimentId) {
     public static final String ROOT = "/kubebench/experiments";
-    public static final String WORKFLOW_ROOT = "/kubebench/workflow/experiments";
-    public static final List<String> FOLDERS = List.of("config", "output", "result");
+    private static final String WORKFLOW_ROOT = "/kubebench/workflow/experiments";
+    private static final List<String> FOLDERS = List.of("config", "output", "result");
 
     public String path() {
         return ROOT + "/" + experimentId;

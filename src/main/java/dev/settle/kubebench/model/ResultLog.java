@@ -5,6 +5,7 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.job.PodLog;
+import dev.settle.job.Pods;
 import dev.settle.reconcile.Query;
 import dev.settle.reconcile.View;
 import java.io.IOException;
@@ -23,7 +24,7 @@ public record ResultLog(PodLog log) implements Query<String> {
      */
     public static String read(PodLog log, KubeObject pod, View view) {
         String text = view.ask(log);
-        boolean lately = Json.items(pod.at("/status/containerStatuses")).stream()
+        boolean lately = Pods.statuses(pod).stream()
                 .flatMap(container -> Json.time(container.at("/state/terminated/finishedAt")).stream())
                 .anyMatch(end -> view.now().isBefore(end.plus(PATIENCE)));
         return text.isEmpty() && lately ? view.ask(new ResultLog(log)) : text;

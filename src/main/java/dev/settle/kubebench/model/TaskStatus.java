@@ -1,6 +1,7 @@
 package dev.settle.kubebench.model;
 
 import dev.settle.cluster.Json;
+import dev.settle.text.Prose;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -53,12 +54,34 @@ public record TaskStatus(
                 name, verdict, reason, message, startedAt, finishedAt, findings, hardware, values, copies);
     }
 
-    /** Drops detail, the least useful first, until it fits its share of the status. It says what it dropped. */
+    /**
+     * Drops detail, the least useful first, until it fits its share of the status. It says what it dropped. Outputs do
+     * not count, since later tasks need them.
+     */
     public TaskStatus within(int bytes) {
         if (size() <= bytes) {
             return this;
         }
+        TaskStatus smaller = withMessageWithin(bytes / 2).withCopiesWithin(bytes);
         Findings found = found();
+        for (int count = found.metrics().size(); smaller.size() > bytes && count > 0; count /= 2) {
+            smaller =
+                    smaller.finding(keeping(count, few(found.nodes()), few(found.images())), few(hardware), List.of());
+        }
+        return smaller.size() > bytes
+                ? smaller.finding(keeping(0, List.of(), List.of()), List.of(), List.of())
+                : smaller;
+    }
+
+    private TaskStatus withMessageWithin(int bytes) {
+        String cut = message;
+        while (cut != null && Json.size(cut) > bytes) {
+            cut = Prose.head(cut, cut.length() / 4);
+        }
+        return new TaskStatus(name, verdict, reason, cut, startedAt, finishedAt, findings, hardware, outputs, copies);
+    }
+
+    private TaskStatus withCopiesWithin(int bytes) {
         List<CopyResult> kept = copies.stream()
                 .sorted(Comparator.comparing(copy -> !copy.verdict().isFailure()))
                 .toList();
@@ -66,23 +89,19 @@ public record TaskStatus(
         while (!kept.isEmpty() && smaller.size() > bytes) {
             kept = kept.subList(0, kept.size() / 2);
             smaller = finding(
-                    found.noting("only " + kept.size() + " of " + copies.size() + " copies are listed"),
+                    found().noting("only " + kept.size() + " of " + copies.size() + " copies are listed"),
                     hardware,
                     kept);
         }
-        Map<String, Double> metrics = found.metrics();
-        for (int count = metrics.size(); smaller.size() > bytes; count /= 2) {
-            Map<String, Double> some = new TreeMap<>();
-            metrics.entrySet().stream().limit(count).forEach(metric -> some.put(metric.getKey(), metric.getValue()));
-            String note = "to fit the status, " + count + " of " + metrics.size() + " metrics and no details are kept";
-            Findings bare = new Findings(
-                    some, Map.of(), few(found.nodes()), few(found.images()), List.of(note), found.simulated());
-            smaller = finding(bare, few(hardware), List.of());
-            if (count == 0) {
-                break;
-            }
-        }
         return smaller;
+    }
+
+    private Findings keeping(int count, List<String> nodes, List<String> images) {
+        Map<String, Double> all = found().metrics();
+        Map<String, Double> some = new TreeMap<>();
+        all.entrySet().stream().limit(count).forEach(metric -> some.put(metric.getKey(), metric.getValue()));
+        String note = "to fit the status, " + count + " of " + all.size() + " metrics and no details are kept";
+        return new Findings(some, Map.of(), nodes, images, List.of(note), found().simulated());
     }
 
     private static List<String> few(List<String> all) {
@@ -90,6 +109,6 @@ public record TaskStatus(
     }
 
     private int size() {
-        return Json.size(this);
+        return Json.size(giving(Map.of()));
     }
 }

@@ -5,6 +5,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Spelling;
+import dev.settle.job.Sizes;
 import dev.settle.kubebench.model.Engine;
 import dev.settle.kubebench.model.KubebenchConfig;
 import dev.settle.kubebench.model.KubebenchSpec;
@@ -31,6 +32,10 @@ public final class SpecChecks {
     private static final int MOST_METRICS = 100;
     private static final int SPEC_BYTES = 256 * 1024;
     private static final int ARGUMENT_BYTES = 32 * 1024;
+
+    /** The rest of etcd's 1.5 MiB is for the status: its setup, tasks, outputs or mirrored Workflow, and messages. */
+    private static final int JOB_KIB = 512;
+
     private static final Pattern TASK_NAME = Pattern.compile("[a-zA-Z0-9][-a-zA-Z0-9]{0,99}");
     /** Kubebench's generated steps and settle's. A manifest that avoids them works with both. */
     private static final List<String> STEP_SUFFIXES =
@@ -53,13 +58,16 @@ public final class SpecChecks {
 
     /** Once they are. */
     public static List<Problem> of(Experiment experiment) {
-        return new SpecChecks(experiment).check(true);
+        List<Problem> problems = new SpecChecks(experiment).check(true);
+        return problems.isEmpty() ? Rendering.problems(experiment) : problems;
     }
 
     private List<Problem> check(boolean configured) {
         if (spec.tasks().size() > MOST_TASKS || Json.size(experiment.job().at("/spec")) > SPEC_BYTES) {
             return List.of(new Problem("spec", "a job may have at most " + MOST_TASKS + " tasks and 256 KiB of spec"));
         }
+        Sizes.withoutStatusOver(JOB_KIB, experiment.job())
+                .forEach(large -> problems.add(large.path(), large.message()));
         problems.unless(!spec.tasks().isEmpty(), "spec.tasks", "there is no task to run");
         problems.parsing(spec.timeout(), "spec.timeout", Task::limit);
         references();

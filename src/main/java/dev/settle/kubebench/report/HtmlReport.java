@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -65,13 +66,13 @@ public final class HtmlReport {
     public static String of(Results shown, Results kept, Optional<Comparison> comparison) {
         List<Object> body = new ArrayList<>(List.of(plain("h1", "Benchmark results")));
         comparison.ifPresent(found -> body.add(comparison(found)));
+        Function<Row, List<String>> key = row -> List.of(row.namespace(), row.benchmark());
+        Map<List<String>, List<Row>> successes = kept.rows().stream()
+                .filter(row -> row.verdict() == Verdict.Succeeded)
+                .collect(Collectors.groupingBy(key));
         for (Results benchmark : shown.byBenchmark()) {
-            Row first = benchmark.rows().get(0);
-            List<Row> history = kept.rows().stream()
-                    .filter(row -> row.benchmark().equals(first.benchmark())
-                            && row.namespace().equals(first.namespace()))
-                    .filter(row -> row.verdict() == Verdict.Succeeded)
-                    .toList();
+            List<Row> history =
+                    successes.getOrDefault(key.apply(benchmark.rows().get(0)), List.of());
             body.add(new HtmlReport(benchmark, history).section());
         }
         if (shown.rows().isEmpty()) {

@@ -130,9 +130,9 @@ public record Row(
         trials.forEach(trial -> trial.metrics()
                 .forEach((name, value) ->
                         samples.computeIfAbsent(name, key -> new ArrayList<>()).add(value)));
-        Function<String, Optional<Metric>> ruleOf = name -> rules.stream()
-                .filter(rule -> rule.covers(name, taskNames(trials)))
-                .findFirst();
+        List<String> tasks = taskNames(trials);
+        Function<String, Optional<Metric>> ruleOf =
+                name -> rules.stream().filter(rule -> rule.covers(name, tasks)).findFirst();
         Map<String, Series> series = new LinkedHashMap<>();
         samples.entrySet().stream()
                 .sorted(Comparator.comparing(metric ->

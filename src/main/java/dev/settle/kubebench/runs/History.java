@@ -2,8 +2,8 @@ package dev.settle.kubebench.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Api;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
+import dev.settle.cluster.Fields;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
@@ -11,7 +11,7 @@ import dev.settle.cluster.Ref;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.cluster.Spelling;
-import dev.settle.kubebench.model.Findings;
+import dev.settle.job.StoredRuns;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchStatus;
 import java.time.Instant;
@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,29 +30,52 @@ import java.util.stream.Stream;
 public record History(List<KubeObject> jobs) {
     private static final int USUALLY_KEPT = 20;
 
+    /** What results, names and lanes are read from. The tasks of the spec and the mirrored Workflow are most of a job. */
+    private static final Fields RESULTS = Fields.of(
+            "spec.arguments.parameters",
+            "spec.metrics",
+            "spec.after",
+            "status.conditions",
+            "status.phase",
+            "status.reason",
+            "status.startedAt",
+            "status.experimentId",
+            "status.engine",
+            "status.setup",
+            "status.tasks");
+
     /** @param namespace empty for all */
     public static History read(Api api, String namespace, Selector labels) {
-        try {
-            return new History(api.list(Source.of(Kubebench.KIND).in(namespace).labelled(labels)));
-        } catch (ApiException e) {
-            // With no CRD there are no jobs.
-            if (e.isNotFound()) {
-                return new History(List.of());
-            }
-            throw e;
-        }
+        return read(
+                api, Source.of(Kubebench.KIND).in(namespace).labelled(labels).keeping(RESULTS));
+    }
+
+    /** The jobs that have a run's id, whole. */
+    public static History ofRun(Api api, String namespace, String runId) {
+        return read(api, Source.of(Kubebench.KIND).in(namespace).labelled(Selector.of(Map.of(Kubebench.RUN, runId))));
+    }
+
+    private static History read(Api api, Source source) {
+        return new History(StoredRuns.list(api, source));
     }
 
     /** The kept runs of the benchmarks that these jobs belong to. */
     public static History around(Api api, List<KubeObject> jobs) {
-        return new History(jobs.stream()
-                .map(job -> Map.entry(job.namespace(), Kubebench.benchmarkOf(job)))
-                .distinct()
-                .flatMap(benchmark ->
-                        read(api, benchmark.getKey(), Selector.of(Map.of(Kubebench.BENCHMARK, benchmark.getValue())))
-                                .jobs()
-                                .stream())
-                .toList());
+        Map<String, Set<String>> byNamespace = jobs.stream()
+                .collect(Collectors.groupingBy(
+                        KubeObject::namespace, Collectors.mapping(Kubebench::benchmarkOf, Collectors.toSet())));
+        List<KubeObject> kept = new ArrayList<>();
+        // The server goes through the whole namespace for any selector, so there is one list however many they are.
+        byNamespace.forEach((namespace, benchmarks) -> {
+            Selector labels = benchmarks.size() == 1
+                    ? Selector.of(
+                            Map.of(Kubebench.BENCHMARK, benchmarks.iterator().next()))
+                    : Selector.parse(Kubebench.BENCHMARK);
+            read(api, namespace, labels).jobs().stream()
+                    .filter(job -> benchmarks.contains(Kubebench.benchmarkOf(job)))
+                    .forEach(kept::add);
+        });
+        return new History(kept);
     }
 
     /**
@@ -60,19 +84,34 @@ public record History(List<KubeObject> jobs) {
      * @throws BadInputException if there are none
      */
     public History named(String name) {
-        Function<KubeObject, List<String>> names =
-                job -> List.of(Kubebench.benchmarkOf(job), Kubebench.runOf(job), job.name());
-        List<KubeObject> found = jobs.stream()
-                .filter(job -> names.apply(job).contains(Names.labelValue(name))
-                        || job.name().equals(name))
-                .toList();
-        if (found.isEmpty()) {
-            String hint = Spelling.nearest(name, Findings.union(jobs, names))
-                    .map(nearest -> "; did you mean " + nearest + "?")
-                    .orElse("");
-            throw new BadInputException("there is no benchmark, run or KubebenchJob named " + name + " here" + hint);
+        return named(List.of(name)).get(0);
+    }
+
+    /** As {@link #named(String)}, for each name. */
+    public List<History> named(List<String> names) {
+        Map<String, List<KubeObject>> byName = new TreeMap<>();
+        for (KubeObject job : jobs) {
+            Stream.of(Kubebench.benchmarkOf(job), Kubebench.runOf(job), job.name())
+                    .distinct()
+                    .forEach(name -> byName.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(job));
         }
-        return new History(found);
+        List<History> each = new ArrayList<>();
+        for (String name : names) {
+            List<KubeObject> found = Stream.of(name, Names.labelValue(name))
+                    .distinct()
+                    .flatMap(key -> byName.getOrDefault(key, List.of()).stream())
+                    .toList();
+            if (found.isEmpty()) {
+                String hint = Spelling.nearest(name, byName.keySet())
+                        .map(nearest -> "; did you mean " + nearest + "?")
+                        .orElse("");
+                throw new BadInputException(
+                        "there is no benchmark, run or KubebenchJob named " + name + " here" + hint);
+            }
+            each.add(new History(found));
+        }
+        return each;
     }
 
     /** Only the newest run of each benchmark. */

@@ -6,29 +6,26 @@ import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Spelling;
+import dev.settle.job.Lanes;
+import dev.settle.job.StoredRuns;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchSpec;
 import dev.settle.kubebench.model.Values;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.lang3.StringUtils;
 
-/**
- * The KubebenchJobs of one run: one for each benchmark, point of the grid and repeat. Each waits for the one that is
- * {@code parallel} places before it, so the bound is in the cluster and holds whoever drives them.
- */
+/** The KubebenchJobs of one run: one for each benchmark, point of the grid and repeat. */
 public record Trials(String runId, Grid grid, int repeat, int parallel) {
     private static final int MOST = 1000;
     private static final int NAME_CHARS = 63;
 
     public Trials {
-        if (!Names.isDnsLabel(runId)) {
-            throw new BadInputException("--run-id takes at most 63 lower-case letters, digits and inner dashes");
-        } else if (repeat < 1 || parallel < 1) {
+        StoredRuns.checkId(runId);
+        if (repeat < 1 || parallel < 1) {
             throw new BadInputException("--repeat and --parallel must be 1 or more");
         }
     }
@@ -43,27 +40,20 @@ public record Trials(String runId, Grid grid, int repeat, int parallel) {
     public List<KubeObject> of(List<KubeObject> benchmarks) {
         check(benchmarks);
         List<KubeObject> trials = new ArrayList<>();
-        Map<String, List<String>> byNamespace = new HashMap<>();
+
         for (KubeObject benchmark : benchmarks) {
             List<Map<String, String>> points = gridOf(benchmark).points();
             int count = points.size() * repeat;
             for (int i = 0; i < count; i++) {
-                List<String> earlier =
-                        byNamespace.computeIfAbsent(benchmark.namespace(), namespace -> new ArrayList<>());
-                ObjectNode spec = with(benchmark, points.get(i % points.size()));
-                if (earlier.size() >= parallel) {
-                    spec.put("after", earlier.get(earlier.size() - parallel));
-                }
-                earlier.add(name(benchmark, i + 1, count));
                 trials.add(benchmark
-                        .with("spec", spec)
+                        .with("spec", with(benchmark, points.get(i % points.size())))
                         .withAnnotations(Map.of(Kubebench.TRIALS, String.valueOf(count)))
-                        .withMetadata("name", earlier.get(earlier.size() - 1))
+                        .withMetadata("name", name(benchmark, i + 1, count))
                         .withLabels(
                                 Map.of(Kubebench.BENCHMARK, Names.labelValue(benchmark.name()), Kubebench.RUN, runId)));
             }
         }
-        return trials;
+        return Lanes.of(trials, parallel);
     }
 
     private Grid gridOf(KubeObject benchmark) {
