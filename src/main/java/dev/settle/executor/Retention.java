@@ -4,7 +4,6 @@ import dev.settle.cluster.Api;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
-import dev.settle.job.StoredRuns;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +27,8 @@ public final class Retention {
 
     /** Deletes what a whole namespace no longer keeps. A run that starts sees only to its own test. */
     public static void prune(Api api, String namespace) {
-        StoredRuns.delete(
-                api, surplus(api.list(in(namespace)).stream().map(Past::of).toList(), api.now()));
+        surplus(api.list(in(namespace)).stream().map(Past::of).toList(), api.now())
+                .forEach(api::deleteIfPresent);
     }
 
     /** The runs of a namespace, with the fields that {@link #surplus} reads. */

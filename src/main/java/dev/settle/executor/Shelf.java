@@ -7,7 +7,6 @@ import dev.settle.cluster.Ref;
 import dev.settle.cluster.Source;
 import dev.settle.executor.model.Catalog;
 import dev.settle.executor.model.Kinds;
-import dev.settle.job.StoredRuns;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,8 +36,7 @@ public final class Shelf {
 
     List<KubeObject> inCluster(Source source) {
         return listed.computeIfAbsent(
-                source,
-                wanted -> cluster.map(api -> StoredRuns.list(api, wanted)).orElse(List.of()));
+                source, wanted -> cluster.map(api -> api.listIfServed(wanted)).orElse(List.of()));
     }
 
     /** An Executor in the files hides those of the cluster that claim the same type. */

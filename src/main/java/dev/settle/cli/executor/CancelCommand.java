@@ -12,7 +12,6 @@ import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.Runs;
 import dev.settle.job.Lanes;
-import dev.settle.job.StoredRuns;
 import dev.settle.reconcile.Requests;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -78,8 +77,7 @@ final class CancelCommand extends ClusterCommand {
 
     private List<KubeObject> chosen(Session session) {
         String namespace = session.namespace();
-        List<KubeObject> runs =
-                StoredRuns.list(session.api(), Runs.in(namespace).keeping(Tables.RUN_FIELDS));
+        List<KubeObject> runs = session.api().listIfServed(Runs.in(namespace).keeping(Tables.RUN_FIELDS));
         Set<String> wanted = new LinkedHashSet<>(runId == null ? names : List.of(runId));
         Set<String> known = runs.stream().flatMap(this::namesOf).collect(Collectors.toSet());
         for (String name : wanted) {

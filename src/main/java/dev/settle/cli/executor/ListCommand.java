@@ -12,7 +12,6 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
 import dev.settle.executor.model.Kinds;
-import dev.settle.job.StoredRuns;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -52,9 +51,8 @@ final class ListCommand extends ClusterCommand {
         Map<What, List<KubeObject>> found = new EnumMap<>(What.class);
         for (What each : what == null ? List.of(What.values()) : List.of(what)) {
             Fields fields = each == What.RUNS && output.isTable() ? Tables.RUN_FIELDS : Fields.ALL;
-            List<KubeObject> objects = StoredRuns.list(
-                    session.api(),
-                    Source.of(kindOf(each))
+            List<KubeObject> objects = session.api()
+                    .listIfServed(Source.of(kindOf(each))
                             .in(namespace)
                             .labelled(labels.selector())
                             .keeping(fields));

@@ -17,7 +17,7 @@ import dev.settle.executor.Retention;
 import dev.settle.executor.Runs;
 import dev.settle.executor.Shelf;
 import dev.settle.executor.model.Kinds;
-import dev.settle.job.StoredRuns;
+import dev.settle.job.RunId;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -77,7 +77,7 @@ final class RunCommand extends ClusterCommand {
         if (parallel < 1) {
             throw new BadInputException("--parallel must be 1 or more");
         } else if (runId != null) {
-            StoredRuns.checkId(runId);
+            RunId.check(runId);
         }
         Run run = new Run(session, options, output).cancellingOnStop(!keepRunning);
         Run shown = noLogs ? run : run.withoutBars();
@@ -85,7 +85,7 @@ final class RunCommand extends ClusterCommand {
     }
 
     private Exit resume(Session session, Run run, String id) {
-        List<KubeObject> runs = StoredRuns.list(session.api(), Runs.withId(session.namespace(), id));
+        List<KubeObject> runs = session.api().listIfServed(Runs.withId(session.namespace(), id));
         if (runs.isEmpty()) {
             throw new BadInputException("no run in namespace " + session.namespace() + " has the id " + id);
         }

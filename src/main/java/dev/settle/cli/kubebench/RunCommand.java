@@ -12,7 +12,6 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
-import dev.settle.job.StoredRuns;
 import dev.settle.kubebench.Launch;
 import dev.settle.kubebench.compare.Baseline;
 import dev.settle.kubebench.compare.Comparison;
@@ -201,9 +200,7 @@ final class RunCommand extends ClusterCommand {
         try {
             List<KubeObject> old = History.around(session.api(), jobs)
                     .beyond(Objects.requireNonNullElseGet(keep, new History(jobs)::keep));
-            StoredRuns.delete(
-                    session.api(),
-                    old.stream().filter(job -> !own.contains(job.ref())).toList());
+            old.stream().filter(job -> !own.contains(job.ref())).forEach(session.api()::deleteIfPresent);
         } catch (ApiException e) {
             terminal().say("warning: old runs were not deleted: " + e.getMessage());
         }

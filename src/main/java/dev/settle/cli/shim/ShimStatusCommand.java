@@ -7,7 +7,6 @@ import dev.settle.cli.Output;
 import dev.settle.cli.Session;
 import dev.settle.cli.States;
 import dev.settle.cli.Table;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
@@ -71,16 +70,7 @@ final class ShimStatusCommand extends ClusterCommand {
 
     private static List<KubeObject> all(Session session) {
         return Stream.of(ShimApi.values())
-                .flatMap(api -> {
-                    try {
-                        return session.api().list(Source.of(api.kind())).stream();
-                    } catch (ApiException e) {
-                        if (e.isNotFound()) {
-                            return Stream.empty();
-                        }
-                        throw e;
-                    }
-                })
+                .flatMap(api -> session.api().listIfServed(Source.of(api.kind())).stream())
                 .toList();
     }
 

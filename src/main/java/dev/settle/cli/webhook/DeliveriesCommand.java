@@ -6,7 +6,6 @@ import dev.settle.cli.Exit;
 import dev.settle.cli.NamespaceOptions;
 import dev.settle.cli.Output;
 import dev.settle.cli.Session;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
@@ -84,13 +83,6 @@ final class DeliveriesCommand extends ClusterCommand {
         } else if (name != null) {
             return List.of(session.require(Kinds.WEBHOOK, name));
         }
-        try {
-            return session.api().list(Source.of(Kinds.WEBHOOK).in(namespaces.scope(session)));
-        } catch (ApiException e) {
-            if (e.isNotFound()) {
-                return List.of();
-            }
-            throw e;
-        }
+        return session.api().listIfServed(Source.of(Kinds.WEBHOOK).in(namespaces.scope(session)));
     }
 }

@@ -1,7 +1,6 @@
 package dev.settle.kubebench.agent;
 
 import dev.settle.cluster.Api;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Durations;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
@@ -57,7 +56,7 @@ public final class CleanupAgent extends ClusterAgent<CleanupRequest> {
                             .toList()));
         }
         for (KubeObject object : doomed) {
-            retries.patiently(() -> delete(api, object));
+            retries.patiently(() -> api.deleteIfPresent(object));
             host.log("deleted " + object);
         }
         Instant deadline = view.now().plus(PATIENCE);
@@ -95,18 +94,6 @@ public final class CleanupAgent extends ClusterAgent<CleanupRequest> {
         return Workloads.state(object)
                 .map(state -> !state.phase().isFinal())
                 .orElse(!PodTemplates.in(object.json()).isEmpty());
-    }
-
-    private static boolean delete(Api api, KubeObject object) {
-        try {
-            api.delete(object, false);
-            return true;
-        } catch (ApiException e) {
-            if (e.isNotFound() || e.isConflict()) {
-                return false;
-            }
-            throw e;
-        }
     }
 
     /** Their pods count too: the next trial must not share a node with them. */

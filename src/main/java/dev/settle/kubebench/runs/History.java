@@ -11,7 +11,6 @@ import dev.settle.cluster.Ref;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.cluster.Spelling;
-import dev.settle.job.StoredRuns;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchStatus;
 import java.time.Instant;
@@ -46,17 +45,15 @@ public record History(List<KubeObject> jobs) {
 
     /** @param namespace empty for all */
     public static History read(Api api, String namespace, Selector labels) {
-        return read(
-                api, Source.of(Kubebench.KIND).in(namespace).labelled(labels).keeping(RESULTS));
+        return new History(api.listIfServed(
+                Source.of(Kubebench.KIND).in(namespace).labelled(labels).keeping(RESULTS)));
     }
 
     /** The jobs that have a run's id, whole. */
     public static History ofRun(Api api, String namespace, String runId) {
-        return read(api, Source.of(Kubebench.KIND).in(namespace).labelled(Selector.of(Map.of(Kubebench.RUN, runId))));
-    }
-
-    private static History read(Api api, Source source) {
-        return new History(StoredRuns.list(api, source));
+        Selector labels = Selector.of(Map.of(Kubebench.RUN, runId));
+        return new History(
+                api.listIfServed(Source.of(Kubebench.KIND).in(namespace).labelled(labels)));
     }
 
     /** The kept runs of the benchmarks that these jobs belong to. */

@@ -7,7 +7,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Spelling;
 import dev.settle.job.Lanes;
-import dev.settle.job.StoredRuns;
+import dev.settle.job.RunId;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchSpec;
 import dev.settle.kubebench.model.Values;
@@ -24,7 +24,7 @@ public record Trials(String runId, Grid grid, int repeat, int parallel) {
     private static final int NAME_CHARS = 63;
 
     public Trials {
-        StoredRuns.checkId(runId);
+        RunId.check(runId);
         if (repeat < 1 || parallel < 1) {
             throw new BadInputException("--repeat and --parallel must be 1 or more");
         }
