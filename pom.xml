@@ -186,6 +186,15 @@
 
   <build>
     <finalName>settle</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>completions</directory>
+        <targetPath>dev/settle/cli/completion</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>

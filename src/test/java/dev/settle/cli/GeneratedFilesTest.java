@@ -10,27 +10,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** With {@code -Dregenerate} these tests write the files before they compare them. */
 class GeneratedFilesTest {
+    /** With {@code -Dregenerate} it writes the file first. */
     @Test
     void theCommandReferenceIsCurrent() throws IOException {
-        assertCurrent(Path.of("docs/commands.md"), CommandReference.markdown());
+        Path file = Path.of("docs/commands.md");
+        if (System.getProperty("regenerate") != null) {
+            Files.writeString(file, CommandReference.markdown());
+        }
+        assertThat(file)
+                .as("to update %s, run: %s", file, CommandReference.REGENERATE)
+                .hasContent(CommandReference.markdown());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"bash", "zsh", "fish"})
-    void theCompletionScriptsAreThoseThatSettlePrints(String shell) throws IOException {
-        assertCurrent(
-                Path.of("completions/settle." + shell),
-                Cli.offline().run("completion", shell).exits(0).out());
-    }
-
-    private static void assertCurrent(Path file, String expected) throws IOException {
-        if (System.getProperty("regenerate") != null) {
-            Files.writeString(file, expected);
-        }
-        assertThat(file)
-                .as("to update %s, run: %s", file, CommandReference.REGENERATE)
-                .hasContent(expected);
+    void theBuildPutsTheCompletionScriptsInTheProgram(String shell) {
+        assertThat(Path.of("completions/settle." + shell))
+                .hasContent(Cli.offline().run("completion", shell).exits(0).out());
     }
 }
