@@ -117,7 +117,7 @@ final class Recorder implements Subscriber {
                 }
             }
         }
-        if (!changes.isEmpty() && Outbox.isUntended(webhook, view)) {
+        if (!changes.isEmpty() && Outbox.isUntended(webhook, changes.size(), view)) {
             omitting.accept(eventsFor(webhook) + Outbox.UNTENDED + " already wait, and nothing sends or drops them");
             return List.of();
         }

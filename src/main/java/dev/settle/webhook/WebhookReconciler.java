@@ -53,7 +53,7 @@ public final class WebhookReconciler implements Reconciler {
         if (webhook.terminating()) {
             return Step.settled("Deleting", "nothing more is sent");
         }
-        Outbox outbox = new Outbox(webhook, view);
+        Outbox outbox = Outbox.toSendFrom(webhook, view);
         return decide(webhook, outbox, view).doing(outbox.tidying()).reporting(WebhookStatus.of(outbox));
     }
 

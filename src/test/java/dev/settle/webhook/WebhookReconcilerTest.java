@@ -13,6 +13,7 @@ import dev.settle.reconcile.Step;
 import dev.settle.reconcile.Transition;
 import dev.settle.webhook.http.AddressGuard;
 import dev.settle.webhook.http.Reply;
+import dev.settle.webhook.outbox.Delivery;
 import dev.settle.webhook.outbox.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -174,6 +175,36 @@ class WebhookReconcilerTest {
                 .hasSize(71);
         assertThat(((WebhookStatus) rest().status()).delivered()).isEqualTo(120);
         assertThat(new Recorder().record(starts(0, 120), table.view)).isEmpty();
+    }
+
+    @Test
+    void aLongBacklogIsScannedOnceASecondAndKeepsItsOrder() {
+        record(0, 400);
+        assertThat(answer(200)).isEqualTo("0");
+        record(400, 401);
+        IntStream.range(1, 120).forEach(i -> assertThat(answer(200)).isEqualTo("" + i));
+        assertThat(rest().status())
+                .as("a scan would have found the late one")
+                .isEqualTo(new WebhookStatus(280, 120, 0, 0, START, null));
+
+        table.view.at(START.plusSeconds(1));
+        assertThat(rest().status()).isEqualTo(new WebhookStatus(281, 120, 0, 0, START, null));
+        assertThat(new Outbox(hook, table.view).finished()).hasSize(Outbox.DELIVERED_KEPT);
+        IntStream.range(120, 401).forEach(i -> assertThat(answer(200)).isEqualTo("" + i));
+        assertThat(rest().outcome()).isInstanceOf(Outcome.Settled.class);
+    }
+
+    @Test
+    void whatAnotherProcessDidToALongBacklogIsSeenAtOnce() {
+        record(0, 200);
+        sending();
+        List<Delivery> waiting = new Outbox(hook, table.view).waiting();
+        table.view.without(waiting.get(1).stored().ref());
+        assertThat(answer(200)).isEqualTo("0");
+
+        // The next but one was sent, and then replayed.
+        table.make(List.of(waiting.get(3).replaying()));
+        assertThat(List.of(answer(200), answer(200))).containsExactly("2", "4");
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Change;
+import dev.settle.reconcile.View;
 import dev.settle.webhook.event.Event;
 import java.util.Comparator;
 import java.util.Optional;
@@ -30,6 +31,14 @@ public record Delivery(KubeObject stored, Progress progress, long position) {
                 Delivery.class,
                 same -> new Delivery(
                         same, Progress.parse(same.text("/data/" + PROGRESS)), Long.parseLong(same.resourceVersion())));
+    }
+
+    /** As it is now. Empty if it is gone, or has been replayed and so has another place in the order. */
+    Optional<Delivery> again(View view) {
+        return view.get(Outbox.source(stored), stored.name())
+                .filter(found -> !found.terminating())
+                .map(Delivery::of)
+                .filter(now -> now.state() != Progress.State.Waiting || now.position == position);
     }
 
     /** The receiver gets this as {@code webhook-id}. */
@@ -69,8 +78,12 @@ public record Delivery(KubeObject stored, Progress progress, long position) {
 
     /** As in "end-shim-failed for shim/spin". */
     public String describe() {
-        Event event = event();
-        return event.type() + " for " + event.subject();
+        record Title(String text) {}
+        return stored.derive(Title.class, same -> {
+                    Event event = event();
+                    return new Title(event.type() + " for " + event.subject());
+                })
+                .text();
     }
 
     /** The change that stores this progress, unless another process got there first. */

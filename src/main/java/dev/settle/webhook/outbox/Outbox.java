@@ -11,11 +11,14 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.View;
 import dev.settle.webhook.event.Event;
 import dev.settle.webhook.outbox.Progress.State;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One Webhook's deliveries. Any process may add to them; only the holder of its Lease sends and removes them. */
 public final class Outbox {
@@ -35,18 +38,36 @@ public final class Outbox {
     private static final int BATCH = 50;
 
     private static final int MOST_AT_ONCE = 500;
+    /** A backlog longer than this is read whole only once in a while, so that an event costs the same behind any. */
+    private static final int SHORT = 100;
+
+    private static final Duration BETWEEN_SCANS = Duration.ofSeconds(1);
 
     private final KubeObject webhook;
     private final Optional<KubeObject> storedLedger;
     private final Ledger ledger;
     private final List<Delivery> finished = new ArrayList<>();
-    private final List<Delivery> waiting = new ArrayList<>();
     private final List<Delivery> forgotten = new ArrayList<>();
+    private final Instant scanAgainAt;
+    private List<Delivery> waiting = new ArrayList<>();
+    private boolean resumed;
+
+    /** What this process remembers beside one version of a Webhook. Losing it costs a scan. */
+    private static final class Memo {
+        volatile @Nullable Outbox scanned;
+        Instant countAgainAt = Instant.MIN;
+        int room;
+
+        static Memo of(KubeObject webhook) {
+            return webhook.derive(Memo.class, same -> new Memo());
+        }
+    }
 
     public Outbox(KubeObject webhook, View view) {
         List<KubeObject> stored = view.ownedBy(source(webhook), webhook);
         String ledgerName = ledgerRef(webhook).name();
         this.webhook = webhook;
+        this.scanAgainAt = view.now().plus(BETWEEN_SCANS);
         this.storedLedger = stored.stream()
                 .filter(object -> object.name().equals(ledgerName))
                 .findFirst();
@@ -59,9 +80,40 @@ public final class Outbox {
                         .add(each));
     }
 
-    /** The outboxes of the Webhook's namespace. */
-    public static Source source(KubeObject webhook) {
-        return ALL.in(webhook.namespace());
+    /** For the passes that send. The first two that wait are as they are now; the rest may be a second old. */
+    public static Outbox toSendFrom(KubeObject webhook, View view) {
+        Memo memo = Memo.of(webhook);
+        Outbox last = memo.scanned;
+        if (last != null && last.resume(view) && !view.hasPassed(last.scanAgainAt)) {
+            return last;
+        }
+        Outbox outbox = new Outbox(webhook, view);
+        memo.scanned = outbox.waiting.size() > SHORT && outbox.tidying().isEmpty() ? outbox : null;
+        return outbox;
+    }
+
+    /** Reads the front again. New events only join the back, so it is enough unless another process has been at work. */
+    private boolean resume(View view) {
+        resumed = true;
+        for (int place = 0; place < 2; ) {
+            Optional<Delivery> now = waiting.size() > SHORT ? waiting.get(place).again(view) : Optional.empty();
+            if (now.isEmpty() || (now.get().isFinished() && place > 0)) {
+                return false;
+            } else if (now.get().isFinished()) {
+                finished.add(now.get());
+                waiting = waiting.subList(1, waiting.size());
+            } else {
+                waiting.set(place++, now.get());
+            }
+        }
+        return view.get(source(webhook), ledgerRef(webhook).name())
+                .map(KubeObject::resourceVersion)
+                .equals(storedLedger.map(KubeObject::resourceVersion));
+    }
+
+    /** The outboxes of this object's namespace. */
+    public static Source source(KubeObject object) {
+        return ALL.in(object.namespace());
     }
 
     /** The same in every process, and for every time that the transition is told. */
@@ -78,10 +130,19 @@ public final class Outbox {
                         .isPresent();
     }
 
-    /** Whether it must take no more. */
-    public static boolean isUntended(KubeObject webhook, View view) {
-        return view.ownedBy(source(webhook), webhook).size() >= UNTENDED
-                && new Outbox(webhook, view).waiting().size() >= UNTENDED;
+    /** Whether it must take no more. Short of that, it is counted again only once a second or when it could be full. */
+    public static boolean isUntended(KubeObject webhook, int adding, View view) {
+        Memo memo = Memo.of(webhook);
+        synchronized (memo) {
+            if (memo.room <= 0 || view.now().isAfter(memo.countAgainAt)) {
+                int stored = view.ownedBy(source(webhook), webhook).size();
+                memo.room = UNTENDED - (stored < UNTENDED ? stored : new Outbox(webhook, view).waiting.size());
+                memo.countAgainAt = view.now().plus(BETWEEN_SCANS);
+            }
+            boolean full = memo.room <= 0;
+            memo.room -= adding;
+            return full;
+        }
     }
 
     public static Change adding(KubeObject webhook, String id, Event event) {
@@ -132,7 +193,10 @@ public final class Outbox {
 
     /** Keeps it within its bounds: a pass enters what must go in the ledger, and the next deletes it. */
     public List<Change> tidying() {
-        if (!forgotten.isEmpty()) {
+        if (resumed) {
+            // Only a scan shows what may go: a finished one may have been replayed since.
+            return List.of();
+        } else if (!forgotten.isEmpty()) {
             return forgotten.stream().map(Delivery::stored).map(Change::delete).toList();
         }
         Stream<Delivery> overflow = waiting.stream()
