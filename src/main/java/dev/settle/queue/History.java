@@ -99,9 +99,8 @@ final class History {
     /** Many controllers delete a job's pods as it ends, so that end is the best guess at theirs. */
     TaskRow gone(TaskRow task) {
         Instant lastSeen = survey.lastSeen(Watched.PODS);
-        Optional<Instant> endOfJob =
-                census.job(task.jobUid()).flatMap(job -> job.spec().state().finished());
-        return task.deleted(endOfJob.filter(lastSeen::isBefore).orElse(lastSeen), now);
+        return task.deleted(
+                census.endOf(task.jobUid()).filter(lastSeen::isBefore).orElse(lastSeen), now);
     }
 
     private static Status status(Optional<JobRow> old, Observed seen) {

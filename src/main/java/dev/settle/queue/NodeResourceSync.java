@@ -51,14 +51,18 @@ final class NodeResourceSync extends StoredSync {
                 used.merge(pod.node(), pod.footprint(), Resources::plus);
             }
             if (!pod.ended()) {
-                pods.add(row(pod, survey.view()));
+                pods.add(
+                        pod.awaitsNode()
+                                ? row(pod, placement(object, survey.view()))
+                                : object.derive(PodRow.class, same -> row(pod, null)));
             }
         }
         delta.replace(Table.PODS, pods);
         delta.replace(
                 Table.NODES,
                 survey.require(Watched.NODES).stream()
-                        .map(node -> row(node, used.getOrDefault(node.name(), Resources.NONE)))
+                        .map(node -> node.derive(NodeRow.class, NodeResourceSync::unused)
+                                .using(used.getOrDefault(node.name(), Resources.NONE)))
                         .toList());
         return Extras.NONE;
     }
@@ -69,7 +73,7 @@ final class NodeResourceSync extends StoredSync {
                 + Prose.count(stored.rows(Table.PODS).size(), "pod");
     }
 
-    private static PodRow row(LivePod pod, View view) {
+    private static PodRow row(LivePod pod, @Nullable Placement placement) {
         KubeObject object = pod.object();
         return new PodRow(
                 pod.uid(),
@@ -81,20 +85,17 @@ final class NodeResourceSync extends StoredSync {
                 pod.state().message(),
                 pod.requests(),
                 pod.parts(),
-                placement(pod, view));
+                placement);
     }
 
-    private static @Nullable Placement placement(LivePod pod, View view) {
-        return pod.awaitsNode()
-                ? view.get(UNSCHEDULED, pod.object().namespace(), pod.object().name())
-                        .map(found -> found.derive(
-                                Placement.class,
-                                whole -> Placement.of(whole.json().path("spec"))))
-                        .orElse(null)
-                : null;
+    private static @Nullable Placement placement(KubeObject pod, View view) {
+        return view.get(UNSCHEDULED, pod.namespace(), pod.name())
+                .map(found -> found.derive(
+                        Placement.class, whole -> Placement.of(whole.json().path("spec"))))
+                .orElse(null);
     }
 
-    private static NodeRow row(KubeObject node, Resources used) {
+    private static NodeRow unused(KubeObject node) {
         String ip = "";
         for (JsonNode address : node.at("/status/addresses")) {
             ip = address.path("type").asText().equals("InternalIP")
@@ -118,7 +119,7 @@ final class NodeResourceSync extends StoredSync {
                 node.labels(),
                 taints,
                 Resources.parse(node.at("/status/allocatable")),
-                used);
+                Resources.NONE);
     }
 
     private static String cardType(KubeObject node) {

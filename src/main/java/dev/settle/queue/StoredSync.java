@@ -1,5 +1,6 @@
 package dev.settle.queue;
 
+import dev.settle.queue.observe.Departures;
 import dev.settle.queue.observe.Survey;
 import dev.settle.queue.store.Book;
 import dev.settle.queue.store.Delta;
@@ -8,6 +9,7 @@ import dev.settle.queue.store.Stamp;
 import dev.settle.queue.store.Stored;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Effect;
+import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.Sync;
 import dev.settle.reconcile.Transition;
@@ -31,6 +33,9 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
     private static final Duration HEARTBEAT = Duration.ofMinutes(1);
 
     private static final Duration NEWS = Duration.ofHours(1);
+
+    /** Empty unless the sync has a use for them. */
+    final Departures departures = new Departures();
 
     private final Ledger ledger;
     private final Book book;
@@ -58,6 +63,9 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
         return false;
     }
 
+    /** While the store is away, lists what must not go unseen meanwhile. */
+    void keepWatching(Survey survey) {}
+
     @Override
     public final String name() {
         return book.toString();
@@ -66,9 +74,13 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
     @Override
     public final Step reconcile(View view) {
         Effect.Result<Ledger.Reading> answer = view.ask(ledger.read(book));
-        return answer instanceof Effect.Result.Done<Ledger.Reading> done
+        Step step = answer instanceof Effect.Result.Done<Ledger.Reading> done
                 ? reconcile(view, done.value())
                 : failure(answer).orElseThrow();
+        if (!ledger.isSnapshot() && step.outcome() instanceof Outcome.Failed) {
+            keepWatching(survey(view, Stamp.NEVER));
+        }
+        return step;
     }
 
     private Step reconcile(View view, Ledger.Reading reading) {
@@ -108,7 +120,7 @@ public abstract sealed class StoredSync implements Sync permits JobSync, QueueSy
         // A sync that has been watching learns of a change as it happens.
         boolean watching =
                 !ledger.isSnapshot() && view.now().isBefore(stamp.syncedAt().plus(HEARTBEAT.multipliedBy(2)));
-        return new Survey(view, homeNamespace, watching ? now(view) : stamp.syncedAt(), stamp.absences());
+        return new Survey(view, homeNamespace, watching ? now(view) : stamp.syncedAt(), stamp.absences(), departures);
     }
 
     /** A command prints the warnings itself; a controller has only this to log. */

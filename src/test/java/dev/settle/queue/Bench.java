@@ -84,8 +84,11 @@ final class Bench implements AutoCloseable {
 
     /** Makes passes until there is nothing to do, and returns the steps. */
     List<Step> run(Ledger ledger, Book book) {
-        Sync sync =
-                new QueueFeature(ledger, List.of(book), "", collector).syncs().get(0);
+        return run(
+                new QueueFeature(ledger, List.of(book), "", collector).syncs().get(0), ledger, book);
+    }
+
+    List<Step> run(Sync sync, Ledger ledger, Book book) {
         List<Step> steps = new ArrayList<>();
         Query<?> asked = null;
         do {

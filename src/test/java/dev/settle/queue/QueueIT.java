@@ -177,7 +177,7 @@ class QueueIT {
     }
 
     @Test
-    void serveTellsWebhooksOfQueuedJobs() {
+    void serveTellsWebhooksOfQueuedJobsEvenIfTheyGoAsTheyEnd() {
         cli.run("controller", "install", "--crds-only").exits(0);
         scene.finished("before");
         Cli served = cli.with("SETTLE_STORE", store);
@@ -189,12 +189,19 @@ class QueueIT {
             });
             String webhook =
                     "{apiVersion: executor.testkube.io/v1, kind: Webhook, metadata: {name: hook}, spec: {uri: '" + url
-                            + "', events: [start-job, end-job-success]}}";
+                            + "', events: [start-job, end-job-success, end-job-failed]}}";
             cli.reading(webhook).run("apply", "-f", "-").exits(0);
             Cli.Running controller = served.start("controller", "serve", "--controllers", "queue,webhook", "--port=0");
             try {
                 TestCluster.eventually().until(() -> Scene.jobs(served).contains("before succeeded"));
-                scene.create(inQueue(job("train", 1, ""), "q"));
+                Behaviour.Hold hold = Behaviour.hold();
+                cluster.script(pod -> true, hold);
+                KubeObject job = inQueue(job("train", 1, ""), "q");
+                scene.create(
+                        job.with("spec", job.at("/spec").<ObjectNode>deepCopy().put("ttlSecondsAfterFinished", 0)));
+                TestCluster.eventually().until(() -> Scene.jobs(served).contains("train running"));
+                hold.release();
+                TestCluster.eventually().until(() -> Scene.jobs(served).contains("train succeeded deleted"));
                 TestCluster.eventually().until(() -> bodies.size() >= 2);
             } finally {
                 controller.interrupt();

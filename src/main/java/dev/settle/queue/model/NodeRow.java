@@ -21,6 +21,10 @@ public record NodeRow(
         Resources used)
         implements Row {
 
+    public NodeRow using(Resources requested) {
+        return new NodeRow(uid, name, ip, ready, cordoned, cardType, labels, taints, allocatable, requested);
+    }
+
     /** In PaddleFlow's words. */
     public String status() {
         return cordoned ? "Unschedulable" : ready ? "Ready" : "NotReady";

@@ -82,7 +82,12 @@ public final class Resources {
     }
 
     public boolean isZero() {
-        return Arrays.stream(amounts).allMatch(amount -> amount == 0);
+        for (long amount : amounts) {
+            if (amount != 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public Resources plus(Resources other) {
@@ -125,6 +130,12 @@ public final class Resources {
     private Resources merge(Resources other, LongBinaryOperator both) {
         if (other.names.length == 0 || names.length == 0) {
             return names.length == 0 ? other : this;
+        } else if (Arrays.equals(names, other.names)) {
+            long[] merged = new long[names.length];
+            for (int i = 0; i < merged.length; i++) {
+                merged[i] = both.applyAsLong(amounts[i], other.amounts[i]);
+            }
+            return new Resources(names, merged);
         }
         String[] allNames = new String[names.length + other.names.length];
         long[] allAmounts = new long[allNames.length];

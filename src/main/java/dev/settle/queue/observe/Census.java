@@ -4,65 +4,84 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.job.Workloads;
 import dev.settle.queue.model.JobRow;
 import dev.settle.queue.model.TaskRow;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The jobs of a cluster, each with its pods and its queue. What a job creates to do its work is no job itself. */
+/**
+ * The jobs of a cluster, each with its pods and its queue. What a job creates to do its work is no job itself.
+ *
+ * <p>A controller takes a census every second, so this reads no JSON: only what was derived from each version once.
+ */
 public final class Census {
-    static final String WORKFLOW = "Workflow";
     /** A TrainJob's pod is three owners away from it. Ownership can also be a loop. */
     private static final int DEEPEST = 6;
 
     private final Survey survey;
     private final Memberships memberships;
-    /** Pods and workloads, by UID. */
-    private final Map<String, KubeObject> objects = new HashMap<>();
+    /** Of every pod and workload, by UID. */
+    private final Map<String, Ties> ties;
 
-    private final Map<String, Root> roots = new LinkedHashMap<>();
+    private final Map<String, Root> roots = new HashMap<>();
     private final Map<String, Root> rootsByName = new HashMap<>();
     private final Map<String, Root> rootsByRayCluster = new HashMap<>();
-    private final Map<String, LiveJob> jobs = new LinkedHashMap<>();
+    private final Map<String, String> workflowQueues = new HashMap<>();
+    private final List<Root> inOrder = new ArrayList<>();
+    private final List<LiveJob> jobs = new ArrayList<>();
     private final List<LivePod> loosePods = new ArrayList<>();
 
-    private record Root(KubeObject object, Workloads.Type type, List<LivePod> pods) {}
+    private record Root(KubeObject object, String uid, Ties ties, Workloads.Type type, List<LivePod> pods) {}
+
+    /** @param rayCluster the namespace and name of the RayCluster that it runs on; empty for any other kind */
+    private record Workload(String uid, String key, String rayCluster, Ties ties) {
+        static Workload read(KubeObject object) {
+            String rayCluster = object.json().path("spec").has("rayClusterSpec")
+                    ? Ties.key(object.namespace(), object.text("/status/rayClusterName"))
+                    : "";
+            return new Workload(object.uid(), Ties.key(object), rayCluster, Ties.of(object));
+        }
+    }
 
     public Census(Survey survey) {
         this.survey = survey;
+        Watched.JOBS.values().forEach(survey::list);
+        this.memberships = new Memberships(survey);
+        List<KubeObject> podObjects = survey.list(Watched.PODS).objects();
+        this.ties = new HashMap<>(2 * podObjects.size());
         Watched.JOBS.forEach(
                 (type, watched) -> survey.list(watched).objects().forEach(object -> addWorkload(object, type)));
-        this.memberships = new Memberships(survey);
-        List<KubeObject> pods = survey.list(Watched.PODS).objects();
-        if (objects.isEmpty() && survey.list(Watched.PODS).isBlind()) {
+        if (ties.isEmpty() && survey.list(Watched.PODS).isBlind()) {
             survey.require(Watched.PODS); // Nothing could be seen at all: fail, in the server's words.
         }
-        for (KubeObject pod : pods) {
-            objects.put(pod.uid(), pod);
-            if (isStandalone(pod)) {
-                roots.put(pod.uid(), new Root(pod, LivePod.TYPE, new ArrayList<>(1)));
+        List<LivePod> pods = new ArrayList<>(podObjects.size());
+        for (KubeObject object : podObjects) {
+            LivePod pod = LivePod.of(object);
+            Ties own = pod.ties();
+            pods.add(pod);
+            ties.put(pod.uid(), own);
+            if (own.standalone() || (own.owner() == null && !rootsByName.containsKey(own.labelledJob()))) {
+                addRoot(object, pod.uid(), own, LivePod.TYPE);
             }
         }
-        for (KubeObject pod : pods) {
-            rootOf(pod, DEEPEST)
-                    .or(() -> byLabel(pod))
-                    .map(Root::pods)
-                    .orElse(loosePods)
-                    .add(LivePod.of(pod));
+        for (LivePod pod : pods) {
+            Root root = rootOf(pod);
+            (root == null ? loosePods : root.pods()).add(pod);
         }
-        roots.forEach((uid, root) -> jobs.put(uid, jobOf(root)));
-        jobs.replaceAll((uid, job) -> inheritingQueue(job));
+        inOrder.forEach(root -> jobs.add(jobOf(root)));
     }
 
-    public Collection<LiveJob> jobs() {
-        return jobs.values();
+    public List<LiveJob> jobs() {
+        return jobs;
     }
 
-    public Optional<LiveJob> job(String uid) {
-        return Optional.ofNullable(jobs.get(uid));
+    /** When a job that is still there says that it ended. */
+    public Optional<Instant> endOf(String job) {
+        return Optional.ofNullable(roots.get(job))
+                .flatMap(root -> JobSpec.of(root.object(), root.type()).state().finished());
     }
 
     /** The pods that belong to no job. */
@@ -76,82 +95,69 @@ public final class Census {
 
     /** Whether it was looked for where it would be, and is not there. */
     public boolean isGone(JobRow job) {
-        return !objects.containsKey(job.uid())
+        return !isThere(job.uid())
                 && Watched.jobKind(job.group(), job.kind())
                         .filter(kind -> survey.confirmsLoss(kind, job.namespace()))
                         .isPresent();
     }
 
     public boolean isGone(TaskRow task) {
-        return !objects.containsKey(task.uid()) && survey.list(Watched.PODS).covers(task.namespace());
+        return !isThere(task.uid()) && survey.list(Watched.PODS).covers(task.namespace());
+    }
+
+    private boolean isThere(String uid) {
+        return ties.containsKey(uid) && !survey.departed().contains(uid);
     }
 
     private void addWorkload(KubeObject object, Workloads.Type type) {
-        objects.put(object.uid(), object);
-        if (object.owner().filter(Census::ownsParts).isEmpty()) {
-            Root root = new Root(object, type, new ArrayList<>());
-            roots.put(object.uid(), root);
-            rootsByName.put(Memberships.key(object.namespace(), object.name()), root);
-            if (object.json().path("spec").has("rayClusterSpec")) {
-                rootsByRayCluster.put(Memberships.key(object.namespace(), object.text("/status/rayClusterName")), root);
+        Workload workload = object.derive(Workload.class, Workload::read);
+        ties.put(workload.uid(), workload.ties());
+        if (!workload.ties().part()) {
+            Root root = addRoot(object, workload.uid(), workload.ties(), type);
+            rootsByName.put(workload.key(), root);
+            if (!workload.rayCluster().isEmpty()) {
+                rootsByRayCluster.put(workload.rayCluster(), root);
             }
         }
     }
 
-    /** What a Workflow or a pod submits is a job of its own. */
-    private static boolean ownsParts(KubeObject.Owner owner) {
-        return !owner.kind().equals(WORKFLOW)
-                && !owner.kind().equals("Pod")
-                && Workloads.type(JobRow.groupOf(owner.apiVersion()), owner.kind())
-                        .isPresent();
+    private Root addRoot(KubeObject object, String uid, Ties own, Workloads.Type type) {
+        Root root = new Root(object, uid, own, type, new ArrayList<>(1));
+        roots.put(uid, root);
+        inOrder.add(root);
+        return root;
     }
 
-    private boolean isStandalone(KubeObject pod) {
-        return pod.label("paddleflow-job-framework")
-                        .filter("standalone"::equals)
-                        .isPresent()
-                || (pod.json().path("metadata").path("ownerReferences").isEmpty()
-                        && byLabel(pod).isEmpty());
-    }
-
-    private Optional<Root> rootOf(KubeObject object, int depth) {
-        Root own = roots.get(object.uid());
-        if (own != null || depth == 0) {
-            return Optional.ofNullable(own);
+    private @Nullable Root rootOf(LivePod pod) {
+        Root root = roots.get(pod.uid());
+        Ties next = pod.ties();
+        for (int depth = 0; root == null && next != null && next.owner() != null && depth < DEEPEST; depth++) {
+            KubeObject.Owner owner = next.owner();
+            root = owner.kind().equals("RayCluster")
+                    ? rootsByRayCluster.get(Ties.key(pod.object().namespace(), owner.name()))
+                    : roots.get(owner.uid());
+            next = root == null ? ties.get(owner.uid()) : null;
         }
-        return object.owner()
-                .flatMap(owner -> owner.kind().equals("RayCluster")
-                        ? Optional.ofNullable(rootsByRayCluster.get(Memberships.key(object.namespace(), owner.name())))
-                        : Optional.ofNullable(objects.get(owner.uid())).flatMap(parent -> rootOf(parent, depth - 1)));
-    }
-
-    /** A label names a job, not a UID; so a pod whose owner was an earlier job of that name does not count. */
-    private Optional<Root> byLabel(KubeObject pod) {
-        return pod.label("paddleflow-job-id")
-                .or(() -> pod.label("sparkoperator.k8s.io/app-name"))
-                .filter(name -> pod.owner().filter(Census::ownsParts).isEmpty())
-                .map(name -> rootsByName.get(Memberships.key(pod.namespace(), name)));
+        return root == null ? rootsByName.get(pod.ties().labelledJob()) : root;
     }
 
     private LiveJob jobOf(Root root) {
         JobSpec spec = JobSpec.of(root.object(), root.type());
-        return new LiveJob(root.object(), root.type(), root.pods(), memberships.of(root.object(), spec, root.pods()));
+        Membership membership = memberships.of(root.object(), root.uid(), spec, root.pods());
+        KubeObject.Owner owner = root.ties().owner();
+        Root parent = owner != null && owner.kind().equals(Ties.WORKFLOW) ? roots.get(owner.uid()) : null;
+        if (parent != null
+                && membership.queue().isEmpty()
+                && membership.localQueue().isEmpty()) {
+            membership = Membership.of(workflowQueues.computeIfAbsent(parent.uid(), uid -> queueOf(parent)), "");
+        }
+        return new LiveJob(root.object(), root.uid(), root.type(), spec, root.pods(), membership);
     }
 
-    private LiveJob inheritingQueue(LiveJob job) {
-        if (!job.membership().queue().isEmpty()
-                || !job.membership().localQueue().isEmpty()) {
-            return job;
-        }
-        return job.object()
-                .owner()
-                .filter(owner -> owner.kind().equals(WORKFLOW))
-                .map(owner -> jobs.get(owner.uid()))
-                .map(parent -> new LiveJob(
-                        job.object(),
-                        job.type(),
-                        job.pods(),
-                        Membership.of(parent.membership().volcanoQueue(), "")))
-                .orElse(job);
+    private String queueOf(Root workflow) {
+        JobSpec spec = JobSpec.of(workflow.object(), workflow.type());
+        return memberships
+                .of(workflow.object(), workflow.uid(), spec, workflow.pods())
+                .volcanoQueue();
     }
 }

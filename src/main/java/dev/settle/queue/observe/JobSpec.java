@@ -1,5 +1,7 @@
 package dev.settle.queue.observe;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.job.Workloads;
@@ -12,15 +14,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * What one version of a job's object says, without its pods. It is worked out once.
  *
+ * @param queue the Volcano queue that it or its templates name; empty if none does
+ * @param volcano whether Volcano schedules it, as far as its kind and its templates tell
  * @param problem what could not be understood; empty if all was
  */
 public record JobSpec(
         Observed state,
-        List<Templates.Group> groups,
+        String queue,
+        boolean volcano,
         List<PodSet> planned,
         Resources requests,
         Map<String, String> labels,
@@ -28,6 +34,16 @@ public record JobSpec(
         String runtimeStatus,
         String problem) {
 
+    /** Where the kinds of job name a Volcano queue. */
+    static final List<String> QUEUE_PATHS = List.of(
+            "spec.queue",
+            "spec.runPolicy.schedulingPolicy.queue",
+            "spec.schedulingPolicy.queue",
+            "spec.batchSchedulerOptions.queue");
+
+    private static final List<JsonPointer> QUEUE_POINTERS = QUEUE_PATHS.stream()
+            .map(path -> JsonPointer.compile("/" + path.replace('.', '/')))
+            .toList();
     private static final String STATUS_OVERRIDE = "jobStatus";
     private static final int LONGEST_STATUS = 32 * 1024;
 
@@ -57,15 +73,30 @@ public record JobSpec(
                         .map(set -> set.requests().times(set.count()))
                         .reduce(Resources.NONE, Resources::plus);
         String status = job.json().has("status") ? Json.text(job.json().path("status")) : "{}";
+        List<JsonNode> witnesses = Stream.concat(
+                        Stream.of(job.json()), groups.stream().map(Templates.Group::template))
+                .toList();
         return new JobSpec(
                 state,
-                groups,
+                queue(job, witnesses),
+                job.kind().group().equals("batch.volcano.sh")
+                        || witnesses.stream().anyMatch(Ties::usesVolcano),
                 planned,
                 requests,
                 job.labels(),
                 annotations(job),
                 status.length() > LONGEST_STATUS ? "{}" : status,
                 Observed.clip(problem));
+    }
+
+    private static String queue(KubeObject job, List<JsonNode> witnesses) {
+        return Stream.concat(
+                        QUEUE_POINTERS.stream()
+                                .map(field -> job.json().at(field).asText("")),
+                        witnesses.stream().map(Ties::queueOf))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse("");
     }
 
     /** PaddleFlow's scheduler says by an annotation that it is preempting a job. */

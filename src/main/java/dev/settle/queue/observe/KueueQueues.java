@@ -51,9 +51,9 @@ final class KueueQueues {
                 add(job);
             }
         }
-        survey.list(Watched.WORKLOADS)
-                .objects()
-                .forEach(workload -> add(KueueWorkload.of(workload), counted.contains(workload.uid())));
+        survey.list(Watched.WORKLOADS).objects().stream()
+                .map(KueueWorkload::of)
+                .forEach(workload -> add(workload, counted.contains(workload.uid())));
     }
 
     static List<QueueRow> rows(Survey survey, Census census) {
@@ -82,7 +82,7 @@ final class KueueQueues {
 
     private void add(LiveJob job) {
         Membership membership = job.membership();
-        Usage local = usage(Memberships.key(job.object().namespace(), membership.localQueue()));
+        Usage local = usage(Ties.key(job.object().namespace(), membership.localQueue()));
         Resources held = membership.ticket().isEmpty() ? job.held() : Resources.NONE;
         boolean waits = !membership.admitted() && held.isZero() && job.state().is(Status.PENDING);
         Resources demand = waits ? job.backlog().map(Backlog::demand).orElse(Resources.NONE) : Resources.NONE;
@@ -101,15 +101,14 @@ final class KueueQueues {
                 && job.state().reason().equals(JobRow.SUSPENDED)) {
             usage(membership.queue())
                     .note(job.object().kind().name() + " "
-                            + Memberships.key(
-                                    job.object().namespace(), job.object().name())
+                            + Ties.key(job.object())
                             + " is admitted and holds quota, yet is suspended");
         }
     }
 
     private void add(KueueWorkload workload, boolean counted) {
         String namespace = workload.object().namespace();
-        Usage local = usage(Memberships.key(namespace, workload.localQueue()));
+        Usage local = usage(Ties.key(namespace, workload.localQueue()));
         boolean holds = workload.holdsQuota();
         String queue = holds ? workload.clusterQueue() : memberships.clusterQueue(namespace, workload.localQueue());
         if (holds) {
@@ -120,7 +119,7 @@ final class KueueQueues {
                 }
             });
         }
-        if (!counted && !workload.finished() && workload.isActive()) {
+        if (!counted && !workload.finished() && workload.active()) {
             List.of(local, usage(queue))
                     .forEach(usage -> usage.count(holds, !holds, holds ? Resources.NONE : workload.demand()));
         }
@@ -149,7 +148,7 @@ final class KueueQueues {
     }
 
     private QueueRow localQueue(KubeObject queue) {
-        Usage usage = usage(Memberships.key(queue.namespace(), queue.name()));
+        Usage usage = usage(Ties.key(queue));
         return row(queue, QueueRow.Type.KUEUE_LOCAL, queue.text("/spec/clusterQueue"), List.of(), usage);
     }
 

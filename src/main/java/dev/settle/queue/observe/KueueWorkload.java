@@ -13,15 +13,22 @@ import java.util.stream.Stream;
 /**
  * A job as Kueue sees it.
  *
+ * @param owners the UIDs of what it stands for; that of a group of pods has each of them
  * @param clusterQueue where it holds quota; empty until it does
+ * @param message why it is not admitted, in Kueue's words
  * @param usage the quota that it holds, by flavor
  * @param problem the amount that could not be read; empty if all could
  */
 record KueueWorkload(
         KubeObject object,
+        String uid,
+        List<String> owners,
         String localQueue,
         String clusterQueue,
         boolean finished,
+        boolean active,
+        long priority,
+        String message,
         Resources demand,
         Map<String, Resources> usage,
         String problem) {
@@ -56,11 +63,23 @@ record KueueWorkload(
         } catch (IllegalArgumentException e) {
             problem = String.valueOf(e.getMessage());
         }
+        String clusterQueue = workload.text("/status/admission/clusterQueue");
+        boolean finished = workload.is("Finished");
+        boolean active = workload.at("/spec/active").asBoolean(true);
         return new KueueWorkload(
                 workload,
+                workload.uid(),
+                Stream.concat(
+                                workload.label("kueue.x-k8s.io/job-uid").stream(),
+                                workload.at("/metadata/ownerReferences").findValuesAsText("uid").stream())
+                        .distinct()
+                        .toList(),
                 workload.text("/spec/queueName"),
-                workload.text("/status/admission/clusterQueue"),
-                workload.is("Finished"),
+                clusterQueue,
+                finished,
+                active,
+                workload.at("/spec/priority").asLong(),
+                message(workload, active, !finished && !clusterQueue.isEmpty()),
                 demand,
                 usage,
                 problem);
@@ -70,18 +89,13 @@ record KueueWorkload(
         return !finished && !clusterQueue.isEmpty();
     }
 
-    boolean isActive() {
-        return object.at("/spec/active").asBoolean(true);
-    }
-
-    /** Why it is not admitted, in Kueue's words. */
-    String message() {
-        if (!isActive()) {
-            return "its Workload " + object.name() + " is deactivated";
-        } else if (holdsQuota()) {
-            return object.is("Admitted") ? "" : "it has quota, and waits for its admission checks";
+    private static String message(KubeObject workload, boolean active, boolean holdsQuota) {
+        if (!active) {
+            return "its Workload " + workload.name() + " is deactivated";
+        } else if (holdsQuota) {
+            return workload.is("Admitted") ? "" : "it has quota, and waits for its admission checks";
         }
-        return object.condition("QuotaReserved")
+        return workload.condition("QuotaReserved")
                 .map(KubeObject.Condition::message)
                 .orElse("");
     }

@@ -13,14 +13,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** A job in the cluster, with its pods and its queue. */
-public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods, Membership membership) {
-    public JobSpec spec() {
-        return JobSpec.of(object, type);
-    }
-
+public record LiveJob(
+        KubeObject object, String uid, Workloads.Type type, JobSpec spec, List<LivePod> pods, Membership membership) {
     /** Its own word, with what its pods add. */
     public Observed state() {
-        Observed own = spec().state();
+        Observed own = spec.state();
         if (!own.is(Status.PENDING) || isStopped()) {
             return own;
         }
@@ -41,11 +38,11 @@ public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods
     }
 
     private boolean isStopped() {
-        return spec().state().reason().equals(JobRow.SUSPENDED) || isAborted();
+        return spec.state().reason().equals(JobRow.SUSPENDED) || isAborted();
     }
 
     public boolean isAborted() {
-        return spec().state().is(Status.PENDING) && spec().state().reason().equals(JobRow.ABORTED);
+        return spec.state().is(Status.PENDING) && spec.state().reason().equals(JobRow.ABORTED);
     }
 
     /** When a node took on its first pod. */
@@ -59,7 +56,7 @@ public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods
 
     /** Its own end, or else its last pod's. */
     public Optional<Instant> finished() {
-        return spec().state()
+        return spec.state()
                 .finished()
                 .or(() -> pods.stream()
                         .flatMap(pod -> pod.state().finished().stream())
@@ -75,7 +72,7 @@ public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods
     public Optional<Backlog> backlog() {
         Observed state = state();
         boolean pending = state.is(Status.PENDING);
-        if (!pending && (!state.is(Status.RUNNING) || pods.stream().noneMatch(LivePod::awaitsNode))) {
+        if (!pending && (!state.is(Status.RUNNING) || !awaitsNodes())) {
             return Optional.empty();
         }
         Resources demand = pods.stream()
@@ -86,12 +83,12 @@ public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods
             Resources whole = membership
                     .demand()
                     .orElseGet(
-                            () -> spec().planned().stream().map(PodSet::total).reduce(Resources.NONE, Resources::plus));
+                            () -> spec.planned().stream().map(PodSet::total).reduce(Resources.NONE, Resources::plus));
             demand = isAborted() ? Resources.NONE : demand.max(whole.minus(held()));
         }
         Resources minimum =
                 pending ? membership.minimum().map(least -> least.minus(held())).orElse(demand) : demand;
-        List<PodSet> planned = pods.stream().allMatch(LivePod::ended) ? spec().planned() : List.of();
+        List<PodSet> planned = pods.stream().allMatch(LivePod::ended) ? spec.planned() : List.of();
         return Optional.of(new Backlog(
                 demand,
                 minimum,
@@ -99,5 +96,14 @@ public record LiveJob(KubeObject object, Workloads.Type type, List<LivePod> pods
                 membership.admitted(),
                 membership.priority(),
                 Observed.clip(membership.message())));
+    }
+
+    private boolean awaitsNodes() {
+        for (LivePod pod : pods) {
+            if (pod.awaitsNode()) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param node empty until it is scheduled
  * @param ended whether it has given back its requests
  * @param stuck whether a container waits for more than its usual start
+ * @param footprint its requests, and its place among the node's pods
  */
 public record LivePod(
         KubeObject object,
@@ -29,9 +30,11 @@ public record LivePod(
         boolean stuck,
         Observed state,
         Resources requests,
+        Resources footprint,
         Map<String, String> parts,
         @Nullable Long exitCode,
-        long restarts) {
+        long restarts,
+        Ties ties) {
 
     static final Workloads.Type TYPE = Workloads.type("", "Pod").orElseThrow();
     static final List<String> PATHS = paths();
@@ -54,11 +57,6 @@ public record LivePod(
 
     public boolean awaitsNode() {
         return node.isEmpty() && state.is(Status.PENDING);
-    }
-
-    /** Its requests, and its place among the node's pods. */
-    public Resources footprint() {
-        return requests.plus(Resources.SLOT);
     }
 
     public String role() {
@@ -110,6 +108,7 @@ public record LivePod(
                     Status.PENDING, refusal.get().reason(), refusal.get().message());
         }
         PodRequests requests = PodRequests.of(spec, status);
+        Resources total = requests.total();
         return new LivePod(
                 pod,
                 pod.uid(),
@@ -118,10 +117,12 @@ public record LivePod(
                 state.isFinal(),
                 stuck,
                 state,
-                requests.total(),
+                total,
+                total.plus(Resources.SLOT),
                 requests.parts(),
                 exitCode,
-                restarts);
+                restarts,
+                Ties.of(pod));
     }
 
     private static List<String> paths() {

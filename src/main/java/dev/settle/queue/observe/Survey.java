@@ -10,6 +10,7 @@ import dev.settle.reconcile.View;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,8 @@ public final class Survey {
     private final String homeNamespace;
     private final Instant lastSync;
     private final List<Absence> earlierAbsences;
+    private final Departures departures;
+    private final Set<String> departed = new HashSet<>();
     private final Set<Watched> unserved = new HashSet<>();
     private final Map<String, Absence> absences = new TreeMap<>();
     private final Map<Watched, Listing> listings = new HashMap<>();
@@ -55,8 +58,11 @@ public final class Survey {
      * @param homeNamespace where to look for the kinds that may not be listed across the cluster; may be empty
      * @param lastSync until when the stored rows are known to have held
      * @param earlierAbsences those that the last sync found
+     * @param departures are listed as if they were still there
      */
-    public Survey(View view, String homeNamespace, Instant lastSync, List<Absence> earlierAbsences) {
+    public Survey(
+            View view, String homeNamespace, Instant lastSync, List<Absence> earlierAbsences, Departures departures) {
+        this.departures = departures;
         this.view = view;
         this.homeNamespace = homeNamespace;
         this.lastSync = lastSync;
@@ -129,10 +135,10 @@ public final class Survey {
         Source all = served.get();
         try {
             if (view.canSee(all)) {
-                return new Listing(view.list(all), true, "");
+                return new Listing(withDeparted(all), true, "");
             } else if (all.kind().namespaced() && !homeNamespace.isEmpty() && view.canSee(all.in(homeNamespace))) {
                 warn(all + " may be listed only in namespace " + homeNamespace);
-                return new Listing(view.list(all.in(homeNamespace)), false, homeNamespace);
+                return new Listing(withDeparted(all.in(homeNamespace)), false, homeNamespace);
             }
             warn(all + " may not be listed");
         } catch (ApiException e) {
@@ -143,6 +149,33 @@ public final class Survey {
             warn(all + " cannot be listed: " + e.getMessage());
         }
         return new Listing(List.of(), false, "");
+    }
+
+    /** They come first, so that a job that has taken the name of one of them wins. */
+    private List<KubeObject> withDeparted(Source source) {
+        List<KubeObject> listed = view.list(source);
+        // Asked after the list, which may then still hold one; asked before, one could be in neither.
+        List<KubeObject> gone = departures.of(source.kind());
+        if (gone.isEmpty()) {
+            return listed;
+        }
+        List<KubeObject> all = new ArrayList<>(gone);
+        Set<String> names = new HashSet<>();
+        for (KubeObject last : gone) {
+            departed.add(last.uid());
+            names.add(last.name());
+        }
+        for (KubeObject object : listed) {
+            if (!names.contains(object.name()) || !departed.contains(object.uid())) {
+                all.add(object);
+            }
+        }
+        return all;
+    }
+
+    /** The UIDs of the objects that were listed although they are gone. */
+    public Set<String> departed() {
+        return departed;
     }
 
     public void warn(String warning) {

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The pods that a job will run at once, by its spec. A job that waits in a queue has no others. */
-public final class Templates {
+final class Templates {
     private static final List<String> COUNTS =
             List.of("replicas", "parallelism", "completions", "numOfHosts", "numNodes", "resourcesPerNode");
 
     /** @param template a pod template, with {@code metadata} and {@code spec} */
-    public record Group(long count, JsonNode template) {
+    record Group(long count, JsonNode template) {
         PodSet podSet() {
             JsonNode spec = template.path("spec");
             return new PodSet(count, PodRequests.ofTemplate(spec).total(), Placement.of(spec));

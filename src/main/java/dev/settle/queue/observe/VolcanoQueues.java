@@ -32,7 +32,7 @@ final class VolcanoQueues {
 
     private VolcanoQueues(Survey survey, Census census) {
         this.survey = survey;
-        this.usage = new VolcanoUsage(survey, census);
+        this.usage = new VolcanoUsage(census);
         survey.list(Watched.QUEUES).objects().forEach(queue -> queues.put(queue.name(), queue));
         queues.values().forEach(queue -> parents.add(parentOf(queue)));
         for (KubeObject queue : queues.values()) {

@@ -1,12 +1,10 @@
 package dev.settle.queue.observe;
 
-import dev.settle.cluster.KubeObject;
 import dev.settle.queue.model.Backlog;
 import dev.settle.queue.model.Resources;
 import dev.settle.queue.model.Status;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +16,7 @@ final class VolcanoUsage {
     /** By PodGroup UID; a group is here once it has a pod that has not ended. */
     private final Map<String, Resources> heldByGroup = new HashMap<>();
 
-    VolcanoUsage(Survey survey, Census census) {
+    VolcanoUsage(Census census) {
         this.memberships = census.memberships();
         Set<String> groupsOfJobs = new HashSet<>();
         for (LiveJob job : census.jobs()) {
@@ -30,7 +28,7 @@ final class VolcanoUsage {
             }
         }
         census.loosePods().forEach(pod -> add(pod, "", true));
-        survey.list(Watched.POD_GROUPS).objects().forEach(group -> add(group, groupsOfJobs.contains(group.uid())));
+        memberships.podGroups().forEach(group -> add(group, groupsOfJobs.contains(group.uid())));
     }
 
     Usage of(String queue) {
@@ -38,14 +36,18 @@ final class VolcanoUsage {
     }
 
     private void add(LivePod pod, String queueOfJob, boolean loose) {
-        String queue = pod.ended() ? "" : memberships.volcanoQueue(pod.object(), queueOfJob);
+        if (pod.ended()) {
+            return;
+        }
+        Optional<PodGroup> group = memberships.podGroup(pod);
+        String queue = group.isPresent() ? group.get().queue() : memberships.volcanoQueue(pod, queueOfJob);
         if (queue.isEmpty()) {
             return;
         }
         Usage usage = of(queue);
         Resources held = pod.holds() ? pod.footprint() : Resources.NONE;
         usage.used = usage.used.plus(held);
-        memberships.podGroup(pod.object()).ifPresent(group -> heldByGroup.merge(group.uid(), held, Resources::plus));
+        group.ifPresent(own -> heldByGroup.merge(own.uid(), held, Resources::plus));
         if (loose && pod.awaitsNode()) {
             usage.count(false, false, pod.footprint());
         }
@@ -55,7 +57,7 @@ final class VolcanoUsage {
         Observed state = job.state();
         if (job.isAborted()) {
             usage.note(job.object().kind().name() + " "
-                    + Memberships.key(job.object().namespace(), job.object().name())
+                    + Ties.key(job.object())
                     + " is aborted, and stays until it is resumed or deleted");
         } else if (!state.isFinal()) {
             Optional<Backlog> backlog = job.backlog();
@@ -66,18 +68,17 @@ final class VolcanoUsage {
         }
     }
 
-    private void add(KubeObject group, boolean hasJob) {
-        Usage usage = of(Memberships.queueOf(group));
-        String phase = group.text("/status/phase");
-        Resources least = memberships.minimumOf(group);
+    private void add(PodGroup group, boolean hasJob) {
+        Usage usage = of(group.queue());
+        Resources least = group.minimum();
         boolean empty = !heldByGroup.containsKey(group.uid());
-        if (phase.equals("Inqueue")) {
+        if (group.phase().equals("Inqueue")) {
             usage.reserved = usage.reserved.plus(least.minus(heldByGroup.getOrDefault(group.uid(), Resources.NONE)));
             if (empty) {
-                usage.note("PodGroup " + Memberships.key(group.namespace(), group.name()) + " is Inqueue with no pods"
+                usage.note("PodGroup " + group.key() + " is Inqueue with no pods"
                         + (least.isZero() ? "" : ", and holds " + least));
             }
-        } else if (List.of("", "Pending").contains(phase) && empty && !hasJob) {
+        } else if (!group.isAdmitted() && empty && !hasJob) {
             usage.count(false, true, least);
         }
     }

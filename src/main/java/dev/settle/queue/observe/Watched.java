@@ -31,10 +31,7 @@ public record Watched(String group, String kind, Fields fields) {
     static final Watched NAMESPACES = of("", "Namespace", List.of());
     static final Watched QUEUES = of(VOLCANO, "Queue", List.of("spec", "status.state", "status.allocated"));
     static final Watched ELASTIC_QUOTAS = of(VOLCANO, "ElasticResourceQuota", List.of("spec", "status"));
-    static final Watched POD_GROUPS = of(
-            VOLCANO,
-            "PodGroup",
-            List.of("spec.queue", "spec.minResources", "spec.priorityClassName", "status.phase", "status.conditions"));
+    static final Watched POD_GROUPS = of(VOLCANO, "PodGroup", PodGroup.PATHS);
     static final Watched PRIORITY_CLASSES = of("scheduling.k8s.io", "PriorityClass", List.of("value", "globalDefault"));
     static final Watched CLUSTER_QUEUES =
             of(KUEUE, "ClusterQueue", List.of("spec", "status.conditions", "status.flavorsReservation"));
@@ -61,6 +58,11 @@ public record Watched(String group, String kind, Fields fields) {
         return Stream.concat(others, JOBS.values().stream()).toList();
     }
 
+    /** With the bare pod. */
+    public static Stream<Watched> jobKinds() {
+        return Stream.concat(JOBS.values().stream(), Stream.of(PODS));
+    }
+
     /** Empty for a kind that only a later settle knows. */
     public static Optional<Watched> jobKind(String group, String kind) {
         return Workloads.type(group, kind).map(type -> JOBS.getOrDefault(type, PODS));
@@ -79,13 +81,13 @@ public record Watched(String group, String kind, Fields fields) {
         Map<Workloads.Type, Watched> jobs = new LinkedHashMap<>();
         for (Workloads.Type type : Workloads.TYPES) {
             List<String> paths = new ArrayList<>(Workloads.PATHS);
-            if (type.kind().equals(Census.WORKFLOW)) {
+            if (type.kind().equals(Ties.WORKFLOW)) {
                 // The rest of its status has an entry for each step, and may hold their parameters.
                 paths.remove("status");
                 paths.addAll(List.of(
                         "status.phase", "status.message", "status.progress", "status.startedAt", "status.finishedAt"));
             }
-            paths.addAll(Memberships.PATHS);
+            paths.addAll(JobSpec.QUEUE_PATHS);
             paths.addAll(Templates.paths(type));
             if (!type.group().isEmpty()) {
                 jobs.put(type, of(type.group(), type.kind(), paths));

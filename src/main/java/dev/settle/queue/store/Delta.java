@@ -3,11 +3,10 @@ package dev.settle.queue.store;
 import dev.settle.queue.model.Row;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The rows that must be written for a book to match a cluster. A row that is already right is left out. */
 public final class Delta {
@@ -27,14 +26,13 @@ public final class Delta {
 
     /** Makes these the table's only rows. */
     public <R extends Row> void replace(Table<R> table, Collection<R> rows) {
-        Set<String> kept = new HashSet<>();
+        Map<String, R> gone = new HashMap<>(stored.rows(table));
         for (R row : rows) {
-            kept.add(row.uid());
-            put(table, row);
+            if (!row.equals(gone.remove(row.uid()))) {
+                of(table).put().add(row);
+            }
         }
-        stored.rows(table).keySet().stream()
-                .filter(uid -> !kept.contains(uid))
-                .forEach(uid -> of(table).removed().add(uid));
+        gone.keySet().forEach(uid -> of(table).removed().add(uid));
     }
 
     public int size() {
