@@ -22,6 +22,10 @@ public final class Api implements AutoCloseable {
     private static final String JSON = "application/json";
     private static final String MERGE = "application/merge-patch+json";
     private static final String PAGE = "1000";
+    private static final String STRICT = "Strict";
+
+    /** By default the server also looks for unknown fields, only to send warnings that nobody here reads. */
+    private static final String LENIENT = "Ignore";
 
     private final Transport transport;
     private final Connection connection;
@@ -122,26 +126,22 @@ public final class Api implements AutoCloseable {
 
     /** A field that the server does not know is dropped, so that settle's own objects suit older servers too. */
     public KubeObject create(KubeObject object) {
-        return create(object, "Ignore");
+        return create(object, LENIENT);
     }
 
     /** For a user's object: a field that the server does not know is refused. */
     public KubeObject createStrictly(KubeObject object) {
-        return create(object, "Strict");
+        return create(object, STRICT);
     }
 
     private KubeObject create(KubeObject object, String validation) {
-        HttpUrl.Builder url = url(object.kind(), object.namespace())
-                .addQueryParameter("fieldManager", "settle")
-                .addQueryParameter("fieldValidation", validation);
+        HttpUrl.Builder url = writing(url(object.kind(), object.namespace()), validation);
         return object(object.kind(), "POST", url, JSON, object.json());
     }
 
     /** Server-side apply, taking over the fields that it names. Unknown fields are refused. */
     public KubeObject apply(KubeObject object, boolean dryRun) {
-        HttpUrl.Builder url = writing(object.ref(), "")
-                .addQueryParameter("force", "true")
-                .addQueryParameter("fieldValidation", "Strict");
+        HttpUrl.Builder url = writing(url(object.ref(), ""), STRICT).addQueryParameter("force", "true");
         if (dryRun) {
             url.addQueryParameter("dryRun", "All");
         }
@@ -230,7 +230,11 @@ public final class Api implements AutoCloseable {
     }
 
     private HttpUrl.Builder writing(Ref ref, String subresource) {
-        return url(ref, subresource).addQueryParameter("fieldManager", "settle");
+        return writing(url(ref, subresource), LENIENT);
+    }
+
+    private static HttpUrl.Builder writing(HttpUrl.Builder url, String validation) {
+        return url.addQueryParameter("fieldManager", "settle").addQueryParameter("fieldValidation", validation);
     }
 
     private HttpUrl.Builder url(Ref ref, String subresource) {

@@ -100,6 +100,14 @@ public final class Json {
         }
     }
 
+    static byte[] bytes(JsonNode tree) {
+        try {
+            return Mappers.JSON.writeValueAsBytes(tree);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** How many bytes the API server stores for it, which is six for each of {@code <>&}. */
     public static int size(Object value) {
         String text = text(value);

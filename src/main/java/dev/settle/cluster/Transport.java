@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -73,9 +72,7 @@ final class Transport {
 
     /** @param accept the form of the reply */
     JsonNode send(String method, HttpUrl.Builder url, String type, @Nullable JsonNode body, String accept) {
-        RequestBody content = body == null
-                ? null
-                : RequestBody.create(Json.text(body).getBytes(StandardCharsets.UTF_8), MediaType.get(type));
+        RequestBody content = body == null ? null : RequestBody.create(Json.bytes(body), MediaType.get(type));
         return read(
                 requests.newCall(request(url)
                         .header("Accept", accept)

@@ -17,13 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Watches, a queue and workers, shared by the drivers of all objects. */
 final class Engine implements AutoCloseable {
@@ -40,6 +37,7 @@ final class Engine implements AutoCloseable {
     final Scope scope;
     final Observer observer;
     final Announcer announcer;
+    final LeaseNeeds leaseNeeds = new LeaseNeeds();
     final WorkQueue<Ref> queue = new WorkQueue<>(System::nanoTime);
     final ExecutorService writers = Threads.pool("write", WRITERS);
     final ExecutorService effects = Threads.pool("effect", EFFECTS);
@@ -50,6 +48,9 @@ final class Engine implements AutoCloseable {
     private final ExecutorService workers;
     private final ScheduledExecutorService chores = Threads.timer("chores");
     private volatile boolean closed;
+
+    /** Set once the passes that were under way at the close have ended. */
+    private volatile boolean stopped;
 
     record Registration(String feature, Reconciler reconciler) {}
 
@@ -180,20 +181,13 @@ final class Engine implements AutoCloseable {
     }
 
     private void releaseIdleLeases() {
-        List<Ref> taken = leases.taken().stream()
-                .filter(lease -> !lease.equals(settings.leaderLease()))
-                .toList();
-        Set<Ref> needed = taken.isEmpty() ? Set.of() : neededLeases();
-        taken.stream()
-                .filter(lease -> !needed.contains(lease))
-                .forEach(lease -> writers.execute(
-                        () -> leases.release(lease, () -> neededLeases().contains(lease))));
+        leases.taken().stream()
+                .filter(lease -> !lease.equals(settings.leaderLease()) && !isNeeded(lease))
+                .forEach(lease -> writers.execute(() -> leases.release(lease, () -> isNeeded(lease))));
     }
 
-    private Set<Ref> neededLeases() {
-        return drivers.values().stream()
-                .flatMap(driver -> driver instanceof ObjectDriver own ? own.neededLease().stream() : Stream.empty())
-                .collect(Collectors.toSet());
+    private boolean isNeeded(Ref lease) {
+        return !stopped && leaseNeeds.isNeeded(lease);
     }
 
     /** Starts no new write, lets those in flight end, and gives up the objects' Leases. */
@@ -204,7 +198,7 @@ final class Engine implements AutoCloseable {
         chores.shutdownNow();
         caches.close();
         finish(workers);
-        drivers.clear();
+        stopped = true;
         releaseIdleLeases();
         finish(writers);
         effects.shutdownNow();

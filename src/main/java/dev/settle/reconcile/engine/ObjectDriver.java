@@ -30,6 +30,7 @@ final class ObjectDriver extends Driver {
     private @Nullable KubeObject seenRoot;
     private @Nullable Checked checked;
     private Duration deciding = Duration.ZERO;
+    private boolean wrote;
     /** The Lease that this object's work needs for now. */
     private volatile @Nullable Ref needs;
 
@@ -42,22 +43,24 @@ final class ObjectDriver extends Driver {
         this.statuses = new StatusWriter(engine, registration.feature(), definition, this::mayWrite);
     }
 
-    Optional<Ref> neededLease() {
-        return Optional.ofNullable(needs);
+    private void need(@Nullable Ref lease) {
+        engine.leaseNeeds.moved(needs, lease);
+        needs = lease;
     }
 
-    /** A costly pass over many objects must not take the processor from the writes that it waits for. */
+    /** Costly passes that find nothing to do must not take the processor from the work that they wait for. */
     @Override
     Duration rest() {
-        Duration rest = deciding.multipliedBy(2);
+        Duration rest = wrote ? Duration.ZERO : deciding.multipliedBy(2);
         return rest.compareTo(LONGEST_REST) < 0 ? rest : LONGEST_REST;
     }
 
     @Override
     Optional<Report> pass(PassView view) {
+        wrote = false;
         Optional<KubeObject> found = engine.find(ref, view);
         if (found.isEmpty()) {
-            needs = null;
+            need(null);
             deciding = Duration.ZERO;
             return Optional.of(Report.gone(ref));
         }
@@ -105,7 +108,7 @@ final class ObjectDriver extends Driver {
         boolean due = statuses.differs(object, status)
                 && (decision.isUrgent() || (decision.counts() && view.hasPassed(statuses.nextSummaryAt())));
         if (!due && !decision.needsDriver()) {
-            needs = null;
+            need(null);
             return decision.report();
         }
         Leases.Claim claim = claim(root);
@@ -134,6 +137,7 @@ final class ObjectDriver extends Driver {
         Step step = decision.step();
         engine.announcer.tell(step.announcements(), view, this::mayWrite);
         boolean made = apply(step.changes(), view, this::mayWrite);
+        wrote = made && !step.changes().isEmpty();
         List<Step.Notice> notices = made ? step.notices() : List.of();
         // State that rests on changes is stored only once they are made; a refusal of them is stored without it.
         boolean premature = step.durable() && !made;
@@ -159,6 +163,7 @@ final class ObjectDriver extends Driver {
     }
 
     private Report again(Decision decision) {
+        wrote = true;
         wakeAfter(Duration.ZERO);
         return decision.unfinished();
     }
@@ -172,7 +177,7 @@ final class ObjectDriver extends Driver {
         String name =
                 Names.unique("settle-" + root.kind().singular() + "-" + root.name(), root.uid(), root.terminating());
         Ref lease = Kind.LEASE.ref(engine.settings.homeOf(root.ref()), name);
-        needs = lease;
+        need(lease);
         return engine.leases.claim(lease, Optional.of(root));
     }
 
@@ -208,7 +213,7 @@ final class ObjectDriver extends Driver {
         } catch (ApiException e) {
             engine.observer.skipped("the status of " + ref + ": " + e.getMessage());
         } finally {
-            needs = null;
+            need(null);
         }
     }
 }
