@@ -1,5 +1,6 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Output;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,5 +1,7 @@
 package dev.settle.cli;
 
+import dev.settle.cli.manifest.ManifestSet;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.KubeObject;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Progress;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.KubeObject;

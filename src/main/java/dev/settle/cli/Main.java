@@ -1,5 +1,6 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.login.WarmUp;
@@ -49,7 +50,7 @@ public final class Main {
                     Runtime.getRuntime().halt(Exit.COULD_NOT_WORK.code());
                 }
             }
-            debug(error, terminal);
+            terminal.debug(error);
         });
         exit.complete(run(List.of(args), terminal));
         System.exit(exit.join());
@@ -102,13 +103,7 @@ public final class Main {
         } else {
             terminal.say("error: settle went wrong: " + error + " (set SETTLE_DEBUG=1 to see where)");
         }
-        debug(error, terminal);
+        terminal.debug(error);
         return Exit.COULD_NOT_WORK;
-    }
-
-    static void debug(Throwable error, Terminal terminal) {
-        if (terminal.environment().containsKey("SETTLE_DEBUG")) {
-            error.printStackTrace(terminal.err());
-        }
     }
 }

@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Ref;
 import java.util.ArrayList;
 import java.util.List;

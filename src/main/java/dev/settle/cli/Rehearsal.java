@@ -1,5 +1,7 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Interrupt;
+import dev.settle.cli.print.Terminal;
 import dev.settle.sandbox.EchoServer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

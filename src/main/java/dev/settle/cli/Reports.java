@@ -1,5 +1,6 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Terminal;
 import dev.settle.cli.report.Account;
 import dev.settle.cli.report.Case;
 import dev.settle.cli.report.Case.Verdict;

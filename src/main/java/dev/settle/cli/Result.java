@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.engine.Report;

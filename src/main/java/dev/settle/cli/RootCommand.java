@@ -1,5 +1,6 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Durations;
 import dev.settle.cluster.Selector;
 import java.time.Duration;

@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cli.manifest.ManifestSet;
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;

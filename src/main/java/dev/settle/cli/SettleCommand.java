@@ -1,5 +1,6 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Terminal;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Callable;

@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.States;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.KubeObject;

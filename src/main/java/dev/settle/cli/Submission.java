@@ -1,5 +1,7 @@
 package dev.settle.cli;
 
+import dev.settle.cli.manifest.ManifestSet;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Caches;

@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cli.manifest.ManifestSet;
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.Document;
 import java.util.Locale;
 import picocli.CommandLine.Command;

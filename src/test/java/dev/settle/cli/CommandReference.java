@@ -1,5 +1,8 @@
 package dev.settle.cli;
 
+import dev.settle.cli.print.Interrupt;
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Terminal;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;

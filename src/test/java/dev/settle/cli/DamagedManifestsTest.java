@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.settle.cli.manifest.ManifestSet;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
 import dev.settle.cluster.Json;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.settle.cli.manifest.ManifestSet;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
 import dev.settle.cluster.Json;

@@ -1,9 +1,9 @@
 package dev.settle.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.settle.cli.Interrupt;
 import dev.settle.cli.Main;
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Interrupt;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Json;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;

@@ -2,8 +2,8 @@ package dev.settle.cli.controller;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.ManifestOutput;
 import dev.settle.cli.Session;
+import dev.settle.cli.print.ManifestOutput;
 import dev.settle.cluster.KubeObject;
 import dev.settle.serve.install.CiRole;
 import java.util.List;

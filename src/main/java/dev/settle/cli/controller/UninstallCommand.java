@@ -5,7 +5,7 @@ import dev.settle.cli.Exit;
 import dev.settle.cli.Features;
 import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Reconciler;

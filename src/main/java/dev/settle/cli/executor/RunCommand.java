@@ -2,11 +2,11 @@ package dev.settle.cli.executor;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.Output;
 import dev.settle.cli.Result;
 import dev.settle.cli.Run;
 import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;

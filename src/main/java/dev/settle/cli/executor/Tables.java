@@ -1,6 +1,6 @@
 package dev.settle.cli.executor;
 
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.Runs;

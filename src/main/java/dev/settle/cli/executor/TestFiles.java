@@ -1,7 +1,7 @@
 package dev.settle.cli.executor;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.settle.cli.ManifestSet;
+import dev.settle.cli.manifest.ManifestSet;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
 import dev.settle.cluster.Kind;

@@ -2,9 +2,9 @@ package dev.settle.cli.kubebench;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.Output;
 import dev.settle.cli.ReportOptions;
 import dev.settle.cli.Session;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;

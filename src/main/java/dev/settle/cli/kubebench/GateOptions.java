@@ -1,8 +1,8 @@
 package dev.settle.cli.kubebench;
 
 import dev.settle.cli.Session;
-import dev.settle.cli.Table;
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cli.report.Case;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Manifests;

@@ -2,8 +2,8 @@ package dev.settle.cli.kubebench;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.ManifestOutput;
 import dev.settle.cli.Session;
+import dev.settle.cli.print.ManifestOutput;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Document;
 import dev.settle.cluster.KubeObject;

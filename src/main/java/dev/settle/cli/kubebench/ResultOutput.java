@@ -1,7 +1,7 @@
 package dev.settle.cli.kubebench;
 
-import dev.settle.cli.Table;
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;
 import dev.settle.kubebench.compare.Comparison;

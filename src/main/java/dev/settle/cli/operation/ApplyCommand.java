@@ -2,13 +2,13 @@ package dev.settle.cli.operation;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.ManifestSet;
 import dev.settle.cli.OptionalFileOptions;
-import dev.settle.cli.Output;
 import dev.settle.cli.Result;
 import dev.settle.cli.Run;
 import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
+import dev.settle.cli.manifest.ManifestSet;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.Operations;

@@ -1,10 +1,10 @@
 package dev.settle.cli.operation;
 
 import dev.settle.cli.Exit;
-import dev.settle.cli.Output;
 import dev.settle.cli.Result;
 import dev.settle.cli.Run;
 import dev.settle.cli.Session;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.Operations;
 import dev.settle.operation.model.Controls;

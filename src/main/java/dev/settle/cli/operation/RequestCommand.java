@@ -2,10 +2,10 @@ package dev.settle.cli.operation;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.Output;
 import dev.settle.cli.Run;
 import dev.settle.cli.RunOptions;
 import dev.settle.cli.Session;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.View;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.settle.cli.operation;
 
 import dev.settle.cli.ClusterCommand;
 import dev.settle.cli.Exit;
-import dev.settle.cli.Output;
 import dev.settle.cli.Session;
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.Operations;
 import dev.settle.operation.Tree;

@@ -1,6 +1,6 @@
 package dev.settle.cli.queue;
 
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.Durations;
 import dev.settle.queue.model.Quantities;
 import dev.settle.queue.model.Resources;

@@ -1,7 +1,7 @@
 package dev.settle.cli.queue;
 
-import dev.settle.cli.Table;
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Json;
 import dev.settle.text.Csv;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.settle.cli.queue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cli.queue.Cells.Columns;
 import dev.settle.cluster.Json;
 import dev.settle.queue.model.NodeRow;

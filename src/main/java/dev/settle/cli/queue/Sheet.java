@@ -1,6 +1,6 @@
 package dev.settle.cli.queue;
 
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import java.util.List;
 
 /** A report, in each of the forms that it can be printed in. */

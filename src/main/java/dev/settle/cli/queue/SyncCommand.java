@@ -5,7 +5,7 @@ import dev.settle.cli.DryRun;
 import dev.settle.cli.Exit;
 import dev.settle.cli.ReportOptions;
 import dev.settle.cli.Session;
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cluster.Json;
 import dev.settle.queue.Collector;
 import dev.settle.queue.StoredSync;

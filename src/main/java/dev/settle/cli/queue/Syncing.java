@@ -3,7 +3,7 @@ package dev.settle.cli.queue;
 import dev.settle.cli.Exit;
 import dev.settle.cli.Result;
 import dev.settle.cli.Session;
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Terminal;
 import dev.settle.queue.Collector;
 import dev.settle.queue.QueueFeature;
 import dev.settle.queue.StoredSync;

@@ -1,6 +1,6 @@
 package dev.settle.cli.queue;
 
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cli.queue.Cells.Columns;
 import dev.settle.cluster.Json;
 import dev.settle.queue.model.JobRow;

@@ -1,7 +1,7 @@
 package dev.settle.cli.queue;
 
 import dev.settle.cli.Session;
-import dev.settle.cli.Table;
+import dev.settle.cli.print.Table;
 import dev.settle.cli.queue.Cells.Columns;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Json;

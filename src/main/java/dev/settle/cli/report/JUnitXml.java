@@ -1,6 +1,6 @@
 package dev.settle.cli.report;
 
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cli.report.Case.Verdict;
 import java.io.StringWriter;
 import java.math.BigDecimal;

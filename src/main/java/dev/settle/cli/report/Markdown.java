@@ -1,6 +1,6 @@
 package dev.settle.cli.report;
 
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Durations;
 import dev.settle.text.Prose;
 import java.util.Comparator;

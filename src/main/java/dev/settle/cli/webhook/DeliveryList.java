@@ -1,9 +1,9 @@
 package dev.settle.cli.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.settle.cli.Output;
-import dev.settle.cli.Table;
-import dev.settle.cli.Terminal;
+import dev.settle.cli.print.Output;
+import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Terminal;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.webhook.event.Event;

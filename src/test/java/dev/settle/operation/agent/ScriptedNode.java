@@ -1,6 +1,6 @@
 package dev.settle.operation.agent;
 
-import dev.settle.cli.Output;
+import dev.settle.cli.print.Output;
 import dev.settle.cluster.Json;
 import dev.settle.host.FolderHost;
 import dev.settle.host.Host;

@@ -1,4 +1,4 @@
-package dev.settle.cli;
+package dev.settle.cli.print;
 
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Outcome;
@@ -16,7 +16,7 @@ import java.util.Timer;
 import java.util.TimerTask;
 
 /** Shows a run on stderr: bars that are redrawn on a terminal, and plain lines anywhere else. */
-final class Progress implements Observer, AutoCloseable {
+public final class Progress implements Observer, AutoCloseable {
     private static final int BAR = 16;
     private static final int MOST_BARS = 12;
 
@@ -29,7 +29,7 @@ final class Progress implements Observer, AutoCloseable {
     private int drawn;
 
     /** @param bars false if the command prints other things meanwhile */
-    Progress(Terminal terminal, boolean bars) {
+    public Progress(Terminal terminal, boolean bars) {
         this.terminal = terminal;
         this.live = bars
                 && terminal.columns() > 0
@@ -68,7 +68,7 @@ final class Progress implements Observer, AutoCloseable {
 
     @Override
     public void faulted(Report report, Throwable cause) {
-        Main.debug(cause, terminal);
+        terminal.debug(cause);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.settle.cli;
+package dev.settle.cli.print;
 
 import java.util.concurrent.CompletableFuture;
 

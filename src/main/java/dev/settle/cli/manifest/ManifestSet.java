@@ -1,4 +1,4 @@
-package dev.settle.cli;
+package dev.settle.cli.manifest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.BadInputException;

@@ -1,4 +1,4 @@
-package dev.settle.cli;
+package dev.settle.cli.print;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +33,7 @@ public record Terminal(
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\n\\t]]");
 
     /** The launcher sets the two properties, because Java cannot see them. */
-    static Terminal ofProcess() {
+    public static Terminal ofProcess() {
         return new Terminal(
                 System.in,
                 new PrintWriter(System.out, true, StandardCharsets.UTF_8),
@@ -67,6 +67,13 @@ public record Terminal(
     /** A line of progress or an error, on stderr. */
     public void say(String line) {
         err.println(clean(line));
+    }
+
+    /** Shows where an error came from, if {@code SETTLE_DEBUG} asks for that. */
+    public void debug(Throwable error) {
+        if (environment.containsKey("SETTLE_DEBUG")) {
+            error.printStackTrace(err);
+        }
     }
 
     /** The answer to a yes-or-no question; empty if there is nobody to ask. */

@@ -1,4 +1,4 @@
-package dev.settle.cli;
+package dev.settle.cli.manifest;
 
 import dev.settle.cluster.Document;
 import dev.settle.cluster.Kind;

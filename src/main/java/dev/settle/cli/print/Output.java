@@ -1,4 +1,4 @@
-package dev.settle.cli;
+package dev.settle.cli.print;
 
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
