@@ -10,17 +10,18 @@ import dev.settle.executor.model.TestSpec;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.View;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The other runs of a run's test. They are the only history there is, beside the last entry in the Test's status. */
-record History(KubeObject run, View view) {
-    private static final Comparator<Past> BY_CREATION =
-            Comparator.comparing(Past::created).thenComparing(past -> past.run().name());
+final class History {
 
     /** A total order, so that two runs never take a Test's status from each other in turn. */
     private static final Comparator<TestSpec.Latest> BY_START = Comparator.comparing(
@@ -28,18 +29,30 @@ record History(KubeObject run, View view) {
             .thenComparing(TestSpec.Latest::number)
             .thenComparing(latest -> String.valueOf(latest.id()));
 
+    private final KubeObject run;
+    private final View view;
+    private @Nullable List<Past> others;
+
+    History(KubeObject run, View view) {
+        this.run = run;
+        this.view = view;
+    }
+
     /** Runs that wait for a number take theirs in order of creation, whichever of them is stored first. */
     int nextNumber() {
-        List<Past> others = others();
-        Set<Integer> taken = others.stream().map(Past::number).collect(Collectors.toSet());
+        Past own = Past.of(run);
+        Set<Integer> taken = new HashSet<>();
+        List<Past> earlier = new ArrayList<>();
+        for (Past other : others()) {
+            taken.add(other.number());
+            if (other.compareTo(own) < 0) {
+                earlier.add(other);
+            }
+        }
+        Collections.sort(earlier);
         int last = onTest().map(TestSpec.Latest::number)
                 .filter(number -> !taken.contains(number))
                 .orElse(0);
-        Past own = Past.of(run);
-        List<Past> earlier = others.stream()
-                .filter(other -> BY_CREATION.compare(other, own) < 0)
-                .sorted(BY_CREATION)
-                .toList();
         for (Past other : earlier) {
             last = other.number() == 0 && !other.failed() ? after(last, taken) : Math.max(last, other.number());
         }
@@ -86,10 +99,16 @@ record History(KubeObject run, View view) {
     }
 
     private List<Past> others() {
-        return view.where(Runs.in(run.namespace()), "/spec/test/name", run.text("/spec/test/name")).stream()
-                .filter(other -> !other.name().equals(run.name()))
-                .map(Past::of)
-                .toList();
+        if (others == null) {
+            others = new ArrayList<>();
+            for (KubeObject other :
+                    view.where(Runs.in(run.namespace()), "/spec/test/name", run.text("/spec/test/name"))) {
+                if (!other.name().equals(run.name())) {
+                    others.add(Past.of(other));
+                }
+            }
+        }
+        return others;
     }
 
     private Optional<KubeObject> test() {

@@ -14,13 +14,15 @@ import java.time.Instant;
  */
 record Past(
         KubeObject run,
+        String name,
         String test,
         Instant created,
         int number,
         Standing standing,
         Instant end,
         boolean failed,
-        boolean disposable) {
+        boolean disposable)
+        implements Comparable<Past> {
     static Past of(KubeObject run) {
         return run.derive(Past.class, Past::read);
     }
@@ -33,6 +35,7 @@ record Past(
                 || !run.text("/metadata/generateName").isEmpty();
         return new Past(
                 run,
+                run.name(),
                 run.text("/spec/test/name"),
                 created,
                 execution.number(),
@@ -40,5 +43,12 @@ record Past(
                 execution.end().orElse(created),
                 run.is("Failed"),
                 ours && Runs.isClearedUp(run) && !run.terminating());
+    }
+
+    /** In order of creation. */
+    @Override
+    public int compareTo(Past other) {
+        int order = created.compareTo(other.created);
+        return order != 0 ? order : name.compareTo(other.name);
     }
 }

@@ -46,7 +46,7 @@ public final class Retention {
         List<Past> newestFirst = runs.stream()
                 .filter(Past::disposable)
                 .sorted(Comparator.comparing(Past::end)
-                        .thenComparing(past -> past.run().name())
+                        .thenComparing(Past::name)
                         .reversed())
                 .toList();
         Map<String, Integer> seen = new HashMap<>();

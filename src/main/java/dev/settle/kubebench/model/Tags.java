@@ -43,10 +43,13 @@ public final class Tags {
     }
 
     public static Set<String> in(String text) {
-        return TAG.matcher(text)
-                .results()
-                .map(tag -> tag.group(1).strip())
-                .collect(Collectors.toCollection(TreeSet::new));
+        // Each pass looks through the whole spec, and most of it has no braces.
+        return !text.contains("{{")
+                ? Set.of()
+                : TAG.matcher(text)
+                        .results()
+                        .map(tag -> tag.group(1).strip())
+                        .collect(Collectors.toCollection(TreeSet::new));
     }
 
     public static Set<String> in(JsonNode tree) {

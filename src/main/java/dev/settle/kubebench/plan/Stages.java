@@ -31,9 +31,13 @@ public final class Stages {
     private final Experiment experiment;
     private final AgentContainers agents;
 
+    /** The variables that any task refers to. */
+    private final Set<String> used;
+
     private Stages(Experiment experiment) {
         this.experiment = experiment;
         this.agents = new AgentContainers(experiment);
+        this.used = Tags.in(experiment.job().at("/spec/tasks"));
     }
 
     /** Each task after those that it depends on, then the closing steps. */
@@ -87,7 +91,7 @@ public final class Stages {
 
     /** The user's outputs, and those of Kubebench's generated steps that some task refers to. */
     private Values outputsOf(Task task) {
-        Set<String> used = Tags.in(experiment.job().at("/spec/tasks"));
+
         List<Values.Parameter> parameters = new ArrayList<>(task.out().parameters());
         for (String name : generatedOutputs(task)) {
             if (used.contains(Tags.OUTPUT + name)) {
