@@ -55,9 +55,12 @@ public final class Budget {
     /** A small heap fills before the limits are reached, and the collector would then take long to give up. */
     private Optional<String> lackOfMemory() {
         return BYTE_COST * bytes + VALUE_COST * values + CONTAINER_COST * containers > heap / 3 * 2
-                ? Optional.of("too much input for a heap of " + (heap >> 20)
-                        + " MiB; split it, or raise -Xmx in SETTLE_JAVA_OPTS")
+                ? Optional.of(heapTooSmall())
                 : Optional.empty();
+    }
+
+    String heapTooSmall() {
+        return "too much input for a heap of " + (heap >> 20) + " MiB; split it, or raise -Xmx in SETTLE_JAVA_OPTS";
     }
 
     /** Gives back what a failed attempt spent. */

@@ -6,7 +6,6 @@ import dev.settle.cluster.Document;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -21,18 +20,25 @@ public final class Texts {
 
     /** Reads no further than a byte past the limit, and decodes as YAML prescribes: UTF-8, or UTF-16 with a mark. */
     public static String read(InputStream in, String origin, Budget budget) throws IOException {
-        byte[] bytes = in.readNBytes(budget.bytesLeft() + 1);
-        if (bytes.length > budget.bytesLeft()) {
-            throw tooLarge(origin);
-        }
-        budget.spendBytes(bytes.length).ifPresent(excess -> {
-            throw new BadInputException(origin + ": " + excess);
-        });
-        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+        try {
+            byte[] bytes = in.readNBytes(budget.bytesLeft() + 1);
+            if (bytes.length > budget.bytesLeft()) {
+                throw tooLarge(origin);
+            }
+            budget.spendBytes(bytes.length).ifPresent(excess -> {
+                throw new BadInputException(origin + ": " + excess);
+            });
             StringWriter text = new StringWriter(bytes.length);
-            reader.transferTo(text);
+            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
             return text.toString();
+        } catch (OutOfMemoryError e) {
+            throw outOfMemory(origin, budget);
         }
+    }
+
+    /** The budget is an estimate. One very long text that is not Latin-1 passes it, and then fails in one allocation. */
+    private static BadInputException outOfMemory(String origin, Budget budget) {
+        return new BadInputException(origin + ": " + budget.heapTooSmall());
     }
 
     private static BadInputException tooLarge(String origin) {
@@ -56,6 +62,14 @@ public final class Texts {
         if (text.length() > Budget.MAX_BYTES) {
             throw tooLarge(origin);
         }
+        try {
+            return jsonOrYaml(text, origin, refusesDuplicates, budget);
+        } catch (OutOfMemoryError e) {
+            throw outOfMemory(origin, budget);
+        }
+    }
+
+    private static List<Document> jsonOrYaml(String text, String origin, boolean refusesDuplicates, Budget budget) {
         Trees trees = new Trees(origin, refusesDuplicates, budget);
         if (!text.stripLeading().startsWith("{")) {
             return yaml(text, trees);

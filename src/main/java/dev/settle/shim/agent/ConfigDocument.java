@@ -31,7 +31,9 @@ final class ConfigDocument {
                     name + " is not valid TOML at " + result.errors().get(0).position());
         }
         Object version = result.get("version");
-        if (version != null && !(version instanceof Long number && number >= 1 && number <= NEWEST_VERSION)) {
+        if (version != null && !(version instanceof Long)) {
+            throw new IOException(name + " has a version that is not a whole number; write it as in version = 2");
+        } else if (version instanceof Long number && (number < 1 || number > NEWEST_VERSION)) {
             throw new IOException(name + " has config version " + version + "; settle knows 1 to " + NEWEST_VERSION);
         }
         return new ConfigDocument(result);

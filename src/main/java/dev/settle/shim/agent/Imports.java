@@ -4,10 +4,12 @@ import dev.settle.host.Host;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.PatternSyntaxException;
 
 /** containerd's {@code imports}: paths and patterns, relative to the file that names them. */
 final class Imports {
@@ -20,18 +22,28 @@ final class Imports {
     static List<ConfigFile> load(Host host, ConfigFile root, boolean globsBesideTheFile) throws IOException {
         List<ConfigFile> files = new ArrayList<>(List.of(root));
         for (int i = 0; i < files.size(); i++) {
-            for (String pattern : patterns(files.get(i), globsBesideTheFile)) {
-                for (String path : pattern.contains("*") ? matching(host, pattern) : List.of(pattern)) {
-                    if (files.stream().noneMatch(known -> known.path().equals(path))) {
-                        files.add(ConfigFile.read(host, path));
-                    }
-                    if (files.size() > FILE_LIMIT) {
-                        throw new IOException(root.path() + " imports more than " + FILE_LIMIT + " files");
-                    }
+            for (String path : importedBy(files.get(i), host, globsBesideTheFile)) {
+                if (files.stream().noneMatch(known -> known.path().equals(path))) {
+                    files.add(ConfigFile.read(host, path));
+                }
+                if (files.size() > FILE_LIMIT) {
+                    throw new IOException(root.path() + " imports more than " + FILE_LIMIT + " files");
                 }
             }
         }
         return files;
+    }
+
+    private static List<String> importedBy(ConfigFile file, Host host, boolean globsBesideTheFile) throws IOException {
+        try {
+            List<String> paths = new ArrayList<>();
+            for (String pattern : patterns(file, globsBesideTheFile)) {
+                paths.addAll(pattern.contains("*") ? matching(host, pattern) : List.of(pattern));
+            }
+            return paths;
+        } catch (InvalidPathException | PatternSyntaxException e) {
+            throw new IOException(file.path() + " imports something that is neither a path nor a pattern", e);
+        }
     }
 
     /** A folder whose every {@code .toml} file the root imports. */

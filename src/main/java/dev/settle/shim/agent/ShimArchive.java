@@ -1,6 +1,7 @@
 package dev.settle.shim.agent;
 
 import dev.settle.host.Causes;
+import dev.settle.text.Prose;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,6 +24,7 @@ final class ShimArchive {
     static final int MEMBER_LIMIT = 10_000;
     static final int HEADER_LIMIT = 256 << 10;
     private static final int NAMES_SHOWN = 5;
+    private static final int NAME_CHARACTERS = 200;
 
     private ShimArchive() {}
 
@@ -104,7 +106,7 @@ final class ShimArchive {
                     best.clear();
                     Files.copy(tar, target, StandardCopyOption.REPLACE_EXISTING);
                 }
-                best.add(entry.getName());
+                best.add(Prose.head(entry.getName(), NAME_CHARACTERS));
             }
             // gzip's own checksum is at the very end, after the tar's padding.
             metered.transferTo(OutputStream.nullOutputStream());

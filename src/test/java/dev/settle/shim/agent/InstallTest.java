@@ -245,6 +245,8 @@ class InstallTest extends AgentCase {
     @CsvSource(delimiter = '|', textBlock = """
             /etc/containerd/config.toml | password = hunter2                    | is not valid TOML at line 1
             /etc/containerd/config.toml | version = 5                           | has config version 5
+            /etc/containerd/config.toml | version = "2"                         | not a whole number
+            /etc/containerd/config.toml | imports = ["[*"]                      | neither a path nor a pattern
             /etc/containerd/config.toml | imports = ["gone.toml"]               | gone.toml: no such file
             /etc/containerd/config.toml | plugins = { cri = { containerd = {} } } | nothing was changed
             /opt/rcm/rcm-lock.json      | {                                     | rcm-lock.json is damaged

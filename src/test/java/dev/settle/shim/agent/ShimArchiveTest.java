@@ -11,8 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,6 +106,22 @@ class ShimArchiveTest {
         assertThatThrownBy(() -> extract(longName)).hasMessageContaining("header exceeds the limit");
         assertThat(extract(Archives.of("README", huge, "containerd-shim-name", "n")))
                 .isEqualTo("n");
+    }
+
+    @Test
+    void onlyTheStartOfALongNameIsKept() {
+        String name = "d".repeat(100_000) + "/containerd-shim-";
+        byte[] archive = Archives.written(tar -> {
+            tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+            for (String shim : List.of("a", "b")) {
+                tar.putArchiveEntry(new TarArchiveEntry(name + shim));
+                tar.closeArchiveEntry();
+            }
+        });
+        assertThatThrownBy(() -> extract(archive))
+                .message()
+                .contains("holds 2 shims")
+                .hasSizeLessThan(1000);
     }
 
     @Test
