@@ -25,6 +25,7 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
+import dev.settle.reconcile.engine.Status;
 import dev.settle.text.Prose;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +110,14 @@ final class OperationPass {
         if (request.equals(stored.refusedAt())) {
             refusedAt = request;
             return Step.of(life.failure());
+        }
+        // A plan reads every node, and would be made anew for each change to any of them for as long as the wait lasts.
+        Optional<Outcome> standing = Status.current(operation)
+                .filter(last -> controls.hold()
+                        .map(last::equals)
+                        .orElseGet(() -> OperationQueue.stillHolds(last, operation, view)));
+        if (standing.isPresent()) {
+            return Step.of(standing.get());
         }
         Plan proposed;
         try {

@@ -1,6 +1,6 @@
 package dev.settle.operation;
 
-import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Api;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.model.Controls;
 import dev.settle.operation.model.Kinds;
@@ -18,17 +18,10 @@ public final class Operations {
     private Operations() {}
 
     /** The oldest first; none if the kind is not installed. */
-    public static List<KubeObject> all(View view) {
-        try {
-            return view.list(Kinds.OPERATIONS).stream()
-                    .sorted(Comparator.comparing(KubeObject::created))
-                    .toList();
-        } catch (ApiException e) {
-            if (e.isNotFound()) {
-                return List.of();
-            }
-            throw e;
-        }
+    public static List<KubeObject> all(Api api) {
+        return api.listIfServed(Kinds.OPERATIONS).stream()
+                .sorted(Comparator.comparing(KubeObject::created))
+                .toList();
     }
 
     /** A failure is not an end: it can be retried, skipped or aborted. */
@@ -37,10 +30,10 @@ public final class Operations {
     }
 
     /** An operation made from flags, under the name of the same work if that is unfinished, and else a new one. */
-    public static KubeObject named(KubeObject draft, View view) {
+    public static KubeObject named(KubeObject draft, Api api) {
         String digest = Controls.of(draft).specDigest();
         String stem = draft.name() + "-" + digest.substring(0, 6) + "-";
-        List<KubeObject> earlier = all(view).stream()
+        List<KubeObject> earlier = all(api).stream()
                 .filter(operation -> operation.name().startsWith(stem))
                 .toList();
         Set<String> taken = earlier.stream().map(KubeObject::name).collect(Collectors.toSet());

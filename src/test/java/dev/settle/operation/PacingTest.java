@@ -142,6 +142,19 @@ class PacingTest {
     }
 
     @Test
+    void aWaitForAnOperationThatHadNoPlanEndsWhenItsNodesTurnOutToBeOthers() {
+        Tabletop table = new Tabletop("n1", "n2", "n3");
+        table.run(workflow("nodeNames: [n1]", EXEC));
+        table.put(object(Kinds.OPERATION, "second", workflow("nodeNames: [n1, n2]", EXEC)))
+                .put(object(Kinds.OPERATION, "third", workflow("nodeNames: [n3]", EXEC)))
+                .settle();
+        assertThat(table.outcome("third").message()).startsWith("waiting for operation/second to start");
+
+        table.agentSucceeds(FINE);
+        assertThat(table.nodesWithTasks()).contains("n3");
+    }
+
+    @Test
     void anOperationMadeAfterAFailureMayRepairTheNode() {
         Tabletop table = new Tabletop("n1");
         table.run(workflow("{fail: {}}, " + EXEC));

@@ -8,19 +8,28 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.operation.model.Kinds;
 import dev.settle.operation.model.Lineage;
+import dev.settle.operation.model.OperationStatus;
 import dev.settle.operation.model.Report;
 import dev.settle.operation.model.TaskStatus;
+import dev.settle.operation.model.Version;
+import dev.settle.operation.node.ControlPlane;
 import dev.settle.reconcile.Outcome;
+import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What must not grow with the nodes or the commands. */
 class SizeTest {
+    private static final String EXEC = "{exec: {command: [x]}}";
+
     @Test
     void theNodesThatAreDoneBehindASlowOneAreNotReadAgain() {
         Tabletop table =
@@ -47,12 +56,33 @@ class SizeTest {
         assertThat(table.settle()).isInstanceOf(Outcome.Settled.class);
     }
 
+    @ParameterizedTest
+    @CsvSource({"false, Queued", "true, Paused"})
+    void anOperationThatWaitsToStartDoesNotReadTheNodesAgain(boolean paused, String reason) {
+        Tabletop table = new Tabletop("n1");
+        table.run(workflow(EXEC));
+        table.put(Fixtures.object(Kinds.OPERATION, "second", "paused: " + paused + ", " + workflow(EXEC)))
+                .settle();
+
+        Step step =
+                new OperationReconciler().reconcile(table.get(Kinds.OPERATION, "second"), table.view.hiding(Kind.NODE));
+        assertThat(step.outcome().reason()).isEqualTo(reason);
+    }
+
+    @Test
+    void theOldestApiServerIsFoundUnderEitherLabel() {
+        Tabletop table = new Tabletop("cp1", "n1");
+        table.put(Fixtures.node("old", "v1.32.1").withLabels(Map.of("node-role.kubernetes.io/master", "true")))
+                .put(Fixtures.apiServer("old", "v1.32.1"));
+        assertThat(new ControlPlane(table.view).oldestVersion()).contains(Version.parse("v1.32.1"));
+    }
+
     @Test
     void theOldestOutputMakesRoomBeforeATaskOutgrowsTheServersLimit() {
         int commands = 50;
         String output = "<".repeat(2000);
         Tabletop table = new Tabletop("n1");
-        table.run(workflow(String.join(", ", Collections.nCopies(commands, "{exec: {command: [x]}}"))));
+        table.run(workflow(String.join(", ", Collections.nCopies(commands, EXEC))));
         for (int i = 0; i < commands; i++) {
             table.agentSucceeds(new Report("fine", output, null, List.of(), false));
         }
@@ -62,5 +92,16 @@ class SizeTest {
         assertThat(results).hasSize(commands).allMatch(result -> result.verdict() == TaskStatus.Verdict.Succeeded);
         assertThat(results.get(0).output()).isNull();
         assertThat(results.get(commands - 1).output()).isEqualTo(output);
+    }
+
+    @Test
+    void anUpgradeOfFiveThousandNodesWithLongNamesFitsTheServersLimit() {
+        Tabletop table = new Tabletop("cp1");
+        IntStream.range(1, 5000).forEach(i -> table.put(Fixtures.node("n%062d".formatted(i), "v1.33.4")));
+        table.run("upgrade: {kubernetesVersion: v1.36.0}");
+
+        assertThat(OperationStatus.of(table.operation()).plan().allNodes()).hasSize(5000);
+        assertThat(List.of(table.operation(), table.all(Kinds.GROUP).get(0)))
+                .allSatisfy(object -> assertThat(Json.size(object.json())).isLessThan(1 << 20));
     }
 }

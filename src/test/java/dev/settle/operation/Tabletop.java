@@ -21,6 +21,7 @@ import dev.settle.operation.node.Nodes;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Reconciler;
+import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Step;
 import dev.settle.testing.TableView;
 import java.time.Duration;
@@ -109,6 +110,8 @@ final class Tabletop {
             status.setAll(own);
         }
         status.set("conditions", conditions(object, step.outcome()));
+        status.put("observedGeneration", object.generation())
+                .set("settle", Json.object("requests", Requests.digest(object)));
         boolean changed = made > 0 || !Json.same(status, object.at("/status"));
         if (changed) {
             step.notices().forEach(notice -> events.add(notice.reason()));

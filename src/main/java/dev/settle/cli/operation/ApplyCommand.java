@@ -74,6 +74,6 @@ final class ApplyCommand extends ClusterCommand {
         // Bad flags are refused before the cluster is asked for anything.
         session.made(List.of(draft));
         Outage.sitOut(session, options);
-        return session.made(List.of(Operations.named(draft, session.view())));
+        return session.made(List.of(Operations.named(draft, session.api())));
     }
 }

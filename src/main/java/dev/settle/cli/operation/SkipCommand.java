@@ -25,14 +25,15 @@ final class SkipCommand extends RequestCommand {
 
     @Override
     Wish wish(KubeObject root, View view) {
-        List<KubeObject> failed = Operations.failed(root, view).stream()
+        List<KubeObject> all = Operations.failed(root, view);
+        List<KubeObject> failed = all.stream()
                 .filter(task -> node == null || node.equals(TaskSpec.node(task)))
                 .toList();
         if (failed.isEmpty()) {
             throw new BadInputException("no command of " + root + " has failed" + (node == null ? "" : " on " + node));
         }
         // A skip that was asked for earlier, and that no driver has carried out yet, still stands.
-        Stream<KubeObject> earlier = Operations.failed(root, view).stream().filter(Controls.of(root)::skips);
+        Stream<KubeObject> earlier = all.stream().filter(Controls.of(root)::skips);
         return Wish.of(
                 failed.stream().map(task -> "skip " + TaskWords.next(task)).toList(),
                 Controls.SKIP,

@@ -32,7 +32,7 @@ final class StatusCommand extends ClusterCommand {
     protected Exit run(Session session) {
         View view = session.view();
         Optional<KubeObject> named = subject.named(session);
-        List<KubeObject> roots = named.map(List::of).orElseGet(() -> Operations.all(view));
+        List<KubeObject> roots = named.map(List::of).orElseGet(() -> Operations.all(session.api()));
         if (!output.isTable()) {
             output.print(terminal(), named.map(root -> Tree.objects(root, view)).orElse(roots), Table::new);
         } else if (roots.isEmpty()) {

@@ -55,7 +55,7 @@ final class Subject {
     }
 
     private static KubeObject only(Session session) {
-        List<KubeObject> open = Operations.all(session.view()).stream()
+        List<KubeObject> open = Operations.all(session.api()).stream()
                 .filter(operation -> !Operations.hasEnded(operation))
                 .toList();
         if (open.size() != 1) {

@@ -6,6 +6,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Selector;
+import dev.settle.job.Sizes;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,7 @@ public final class Checks {
     private static final int COMMAND_LIMIT = 16 * 1024;
 
     private static final int SPEC_LIMIT = 128 * 1024;
+    private static final int LABELS_KIB = 32;
     private static final Duration LONGEST = Duration.ofDays(7);
     private static final Pattern CHECK_NAME = Pattern.compile("\\w[\\w./:-]*");
 
@@ -40,8 +42,11 @@ public final class Checks {
     private static Checks run(KubeObject object) {
         Checks checks = new Checks();
         // The nodes that an operation lists in a group are bounded by its plan.
-        boolean bounded = !Lineage.isRoot(object) || Json.size(object.at("/spec")) <= SPEC_LIMIT;
-        checks.require(bounded, "spec", "is larger than 128 KiB");
+        if (Lineage.isRoot(object)) {
+            checks.require(Json.size(object.at("/spec")) <= SPEC_LIMIT, "spec", "is larger than 128 KiB");
+            checks.problems.addAll(Sizes.over(
+                    LABELS_KIB, "metadata.labels", object.labels(), "every group and task gets a copy of them"));
+        }
         if (object.kind().equals(Kinds.OPERATION)) {
             checks.operation(OperationSpec.of(object));
         } else if (object.kind().equals(Kinds.GROUP)) {

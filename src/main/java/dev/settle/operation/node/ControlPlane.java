@@ -68,8 +68,12 @@ public record ControlPlane(View view) {
                 .or(() -> Simulated.marks(node) ? Nodes.version(node) : Version.find(view.ask(new ServerVersion())));
     }
 
+    /** Asked for each worker of an upgrade, so it has sources of its own and does not go through all the nodes. */
     public Optional<Version> oldestVersion() {
-        return nodes().stream().flatMap(node -> version(node).stream()).min(Comparator.naturalOrder());
+        return Nodes.CONTROL_PLANE_LABELS.stream()
+                .flatMap(label -> view.list(Nodes.ALL.labelled(Selector.parse(label))).stream())
+                .flatMap(node -> version(node).stream())
+                .min(Comparator.naturalOrder());
     }
 
     /**

@@ -39,7 +39,7 @@ public final class Nodes {
                     "status.nodeInfo.architecture",
                     "status.nodeInfo.operatingSystem"));
 
-    private static final Set<String> CONTROL_PLANE_LABELS =
+    static final Set<String> CONTROL_PLANE_LABELS =
             Set.of("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master");
 
     private Nodes() {}

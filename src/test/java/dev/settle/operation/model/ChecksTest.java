@@ -6,7 +6,9 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Schema;
 import dev.settle.operation.Fixtures;
 import java.util.Collections;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,5 +93,16 @@ class ChecksTest {
                 .singleElement()
                 .asString()
                 .contains("at most 99 entries");
+    }
+
+    @Test
+    void labelsLeaveRoomForThePlan() {
+        Map<String, String> labels =
+                IntStream.range(0, 1000).boxed().collect(Collectors.toMap(i -> "label-" + i, i -> "x".repeat(63)));
+        assertThat(Checks.of(Fixtures.object(Kinds.OPERATION, "op", "renewCertificates: {}")
+                        .withLabels(labels)))
+                .singleElement()
+                .asString()
+                .contains("metadata.labels", "the limit is 32 KiB");
     }
 }
