@@ -6,6 +6,7 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
+import dev.settle.job.Lanes;
 import dev.settle.reconcile.Definition.Trait;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.Requests;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs the engine for a command, and tells the user how that ended. */
 final class Driving {
     private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(25);
+
+    /** A pass waits for its writes, and a laptop may be far from the API server. */
+    private static final int WORKERS = 32;
 
     private final Session session;
     private final Terminal terminal;
@@ -114,15 +118,15 @@ final class Driving {
                 .filter(report -> !report.isFinal())
                 .map(Report::ref)
                 .collect(Collectors.toSet());
-        List<KubeObject> running = objects.stream()
+        List<KubeObject> running = Lanes.lastFirst(objects).stream()
                 .filter(object ->
                         Features.reconcilerOf(object.kind()).definition().is(Trait.RUNS_ONCE))
                 .filter(object -> open.contains(object.ref()))
                 .toList();
         terminal.say(why + "; cancelling (--keep-running would leave the workloads running)");
         try {
-            List<KubeObject> asked = Concurrently.map(
-                    running, object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why)));
+            List<KubeObject> asked =
+                    Run.inTurn(running, object -> Run.annotate(session.api(), object, Map.of(Requests.CANCEL, why)));
             List<Report> after = driveOrFollow(
                             asked, new Caches(session.api(), true), CANCEL_PATIENCE, new CompletableFuture<>())
                     .reports();
@@ -159,7 +163,7 @@ final class Driving {
         return new OneShot(
                 session.api(),
                 Features.all(),
-                session.settings(),
+                session.settings().withWorkers(WORKERS),
                 Leases.identity("one-shot", terminal.environment()),
                 progress,
                 interrupt);

@@ -8,6 +8,7 @@ import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
+import dev.settle.job.Lanes;
 import dev.settle.reconcile.Crds;
 import dev.settle.reconcile.Definition.Trait;
 import dev.settle.reconcile.Requests;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * The ways in which a command makes something happen: check, show the plan, ask, write, then drive. Under
@@ -113,11 +115,7 @@ public final class Run {
         if (!annotations.isEmpty()) {
             stored.forEach(object -> driving.rights().requireTo(object, "patch"));
         }
-        return driving.drive(
-                stored.stream()
-                        .map(object -> annotate(session.api(), pinned(object), annotations))
-                        .toList(),
-                false);
+        return driving.drive(inTurn(stored, object -> annotate(session.api(), pinned(object), annotations)), false);
     }
 
     /** Deletes stored objects, and waits until settle's own among them are cleaned up and gone. */
@@ -155,15 +153,15 @@ public final class Run {
     }
 
     private Result remove(List<KubeObject> stored) {
-        List<KubeObject> leaving = new ArrayList<>();
-        for (KubeObject object : stored) {
-            KubeObject ready = object.finalizers().isEmpty() ? object : pinned(object);
-            if (Target.isRetriedByApply(ready)) {
-                ready = annotate(session.api(), ready, Map.of(Requests.RETRY, ready.resourceVersion()));
-            }
-            leaving.add(delete(ready).orElse(ready));
+        return driving.drive(Concurrently.map(stored, this::beginRemoval), true);
+    }
+
+    private KubeObject beginRemoval(KubeObject object) {
+        KubeObject ready = object.finalizers().isEmpty() ? object : pinned(object);
+        if (Target.isRetriedByApply(ready)) {
+            ready = annotate(session.api(), ready, Map.of(Requests.RETRY, ready.resourceVersion()));
         }
-        return driving.drive(leaving, true);
+        return delete(ready).orElse(ready);
     }
 
     private Optional<KubeObject> delete(KubeObject object) {
@@ -179,6 +177,11 @@ public final class Run {
                         .isPresent())
                 .map(image -> annotate(session.api(), object, Map.of(Requests.AGENT_IMAGE, image)))
                 .orElse(object);
+    }
+
+    /** Writes to each object: concurrently, unless some wait for others, when the order that is given holds. */
+    static List<KubeObject> inTurn(List<KubeObject> objects, UnaryOperator<KubeObject> write) {
+        return Lanes.anyWaits(objects) ? objects.stream().map(write).toList() : Concurrently.map(objects, write);
     }
 
     static KubeObject annotate(Api api, KubeObject object, Map<String, ?> annotations) {

@@ -27,7 +27,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** A set of manifests on its way into the cluster. Building it reads and checks; only {@link #store} writes. */
 final class Submission {
@@ -162,19 +161,31 @@ final class Submission {
         }
         otherEntries.forEach(
                 entry -> terminal.say(entry.title() + " " + entry.action() + (entry.changes() ? "d" : "")));
-        // What a run refers to must be there when a controller first sees the run. Runs keep their order.
-        Map<Boolean, List<Target>> byRun = targets.stream()
-                .collect(Collectors.partitioningBy(
-                        target -> target.reconciler().definition().is(Trait.RUNS_ONCE)));
         Map<Ref, KubeObject> stored = new HashMap<>();
-        Concurrently.map(byRun.getOrDefault(false, List.of()), this::store)
-                .forEach(object -> stored.put(object.ref(), object));
-        byRun.getOrDefault(true, List.of()).stream()
-                .map(this::store)
-                .forEach(object -> stored.put(object.ref(), object));
+        for (List<Target> round : rounds()) {
+            Concurrently.map(round, this::store).forEach(object -> stored.put(object.ref(), object));
+        }
         return targets.stream()
                 .map(target -> Objects.requireNonNull(stored.get(target.wanted().ref())))
                 .toList();
+    }
+
+    /** What a run refers to must be there when a controller first sees it. Runs that disrupt queue as they came. */
+    private List<List<Target>> rounds() {
+        List<Target> definitions = new ArrayList<>();
+        List<Target> runs = new ArrayList<>();
+        List<List<Target>> rounds = new ArrayList<>(List.of(definitions, runs));
+        for (Target target : targets) {
+            Definition definition = target.reconciler().definition();
+            if (!definition.is(Trait.RUNS_ONCE)) {
+                definitions.add(target);
+            } else if (!definition.is(Trait.DISRUPTS)) {
+                runs.add(target);
+            } else {
+                rounds.add(List.of(target));
+            }
+        }
+        return rounds;
     }
 
     private KubeObject store(Target target) {

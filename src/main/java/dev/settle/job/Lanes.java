@@ -64,6 +64,11 @@ public final class Lanes {
         return Optional.empty();
     }
 
+    /** Whether the order in which they are cancelled matters. */
+    public static boolean anyWaits(List<KubeObject> runs) {
+        return runs.stream().anyMatch(run -> !run.text(AFTER).isEmpty());
+    }
+
     /** Each run before the one that it waits for: cancelled in this order, none starts because its turn has come. */
     public static List<KubeObject> lastFirst(List<KubeObject> runs) {
         Map<Ref, KubeObject> left = new HashMap<>();

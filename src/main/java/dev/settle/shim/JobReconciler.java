@@ -5,6 +5,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.job.JobState;
 import dev.settle.reconcile.Change;
 import dev.settle.reconcile.View;
+import dev.settle.text.Prose;
 import java.util.Optional;
 import java.util.Set;
 
@@ -115,6 +116,6 @@ record JobReconciler(Shim shim, View view, ShimJobs jobs) {
                 failure.exitCode().orElse(0) == 1 && !failure.message().startsWith("container ");
         String text = (record.attempt() > 1 ? "after " + record.attempt() + " attempts: " : "")
                 + (verdict ? failure.message() : failure.explain());
-        return text.length() <= FAILURE_LIMIT ? text : text.substring(0, FAILURE_LIMIT) + "...";
+        return Prose.head(text, FAILURE_LIMIT);
     }
 }

@@ -17,6 +17,8 @@ import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -134,6 +136,15 @@ class ManifestSetTest {
     void refusesAnObjectThatEtcdCouldNotHold() {
         assertThatThrownBy(() -> read(HEAD + "metadata: {name: a}\nspec:\n  note: " + "x".repeat(1 << 20)))
                 .hasMessageContaining("larger than 1 MiB");
+    }
+
+    @Test
+    void countsTheKeysThatTheServerStoresASecondTime() {
+        String labels = IntStream.range(0, 15_000)
+                .mapToObj(i -> "    " + "k".repeat(50) + i + ": v\n")
+                .collect(Collectors.joining());
+        assertThatThrownBy(() -> read(HEAD + "metadata:\n  name: a\n  labels:\n" + labels))
+                .hasMessageContaining("has too many keys");
     }
 
     @Test

@@ -24,6 +24,7 @@ final class ObjectChecks {
     /** etcd takes 1.5 MiB, and the status and the field owners need room too. */
     private static final int MAX_OBJECT_BYTES = 1 << 20;
 
+    private static final int MAX_BYTES_WITH_OWNERS = 1280 << 10;
     private static final int MAX_ANNOTATION_BYTES = 256 << 10;
 
     private record Envelope(
@@ -135,6 +136,12 @@ final class ObjectChecks {
     static List<Problem> content(KubeObject object, Reconciler reconciler) {
         if (Json.size(object) > MAX_OBJECT_BYTES) {
             return List.of(new Problem("", object + " is larger than 1 MiB, which leaves etcd no room for its status"));
+        } else if (Json.size(object) + ownersSize(object.json()) > MAX_BYTES_WITH_OWNERS) {
+            return List.of(
+                    new Problem(
+                            "",
+                            object
+                                    + " has too many keys: the API server stores each a second time, and with that it is larger than 1.25 MiB"));
         }
         List<Problem> problems = new ArrayList<>();
         if (!Names.isDnsSubdomain(object.name())) {
@@ -143,6 +150,13 @@ final class ObjectChecks {
         }
         problems.addAll(reconciler.check(object));
         return problems;
+    }
+
+    /** About what {@code managedFields} takes: {@code "f:name":{},} for each key outside a list. */
+    private static long ownersSize(JsonNode tree) {
+        return tree.propertyStream()
+                .mapToLong(field -> bytes(field.getKey()) + 8 + ownersSize(field.getValue()))
+                .sum();
     }
 
     private static int bytes(String text) {

@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 /** Watches, a queue and workers, shared by the drivers of all objects. */
 final class Engine implements AutoCloseable {
     /** Enough requests in flight to keep a distant API server busy. */
-    private static final int WRITERS = 32;
+    private static final int WRITERS = 64;
 
     private static final int EFFECTS = 64;
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(3);

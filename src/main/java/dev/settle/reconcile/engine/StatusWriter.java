@@ -58,9 +58,8 @@ final class StatusWriter {
     /**
      * @param told the status that subscribers are shown
      * @param outcome the one in the status, if that was composed from one
-     * @return the object with the status, or empty if it could not be stored and the pass must be made again
      */
-    Optional<KubeObject> store(
+    void store(
             KubeObject object,
             ObjectNode status,
             ObjectNode told,
@@ -68,7 +67,7 @@ final class StatusWriter {
             List<Notice> notices,
             PassView view) {
         if (!differs(object, status)) {
-            return Optional.of(object);
+            return;
         }
         Optional<Transition.Phase> phase = outcome.flatMap(found -> Status.phase(object, found));
         // Clearing away a run is not a second run.
@@ -95,7 +94,6 @@ final class StatusWriter {
                         && notices.stream().noneMatch(own -> own.reason().equals(found.reason())))
                 .ifPresent(news -> all.add(new Notice(news instanceof Outcome.Failed, news.reason(), news.message())));
         stored.ifPresent(now -> events.send(now, all));
-        return stored;
     }
 
     /** A part's owner speaks for it, except when it fails. */
