@@ -18,13 +18,11 @@ public final class LocalCluster implements Closeable {
     private final ControlPlane controlPlane;
     private final Simulation simulation;
 
-    private LocalCluster(Path folder, Binaries binaries, List<Agent<?>> agents) throws IOException {
-        Identity identity = Identity.create();
+    private LocalCluster(Path folder, Binaries binaries, ControlPlane controlPlane, Simulation simulation) {
         this.folder = folder;
         this.binaries = binaries;
-        this.controlPlane = new ControlPlane(binaries, identity, folder);
-        this.simulation =
-                new Simulation(controlPlane.api(), folder, agents, controlPlane::kubeconfigFor, identity.tls());
+        this.controlPlane = controlPlane;
+        this.simulation = simulation;
     }
 
     /**
@@ -37,15 +35,18 @@ public final class LocalCluster implements Closeable {
     public static LocalCluster start(
             Path folder, List<Agent<?>> agents, Map<String, String> environment, Consumer<String> progress)
             throws IOException {
-        Closeable undo = () -> Folders.delete(folder);
+        Closeable undo = () -> {};
         try {
-            LocalCluster cluster = new LocalCluster(folder, Binaries.find(environment, progress), agents);
-            undo = cluster;
-            cluster.controlPlane.start();
-            cluster.simulation.start();
-            return cluster;
+            Binaries binaries = Binaries.find(environment, progress);
+            Identity identity = Identity.create();
+            ControlPlane plane = new ControlPlane(binaries, identity, folder);
+            undo = plane;
+            plane.start();
+            Simulation simulation = new Simulation(plane.api(), folder, agents, plane::kubeconfigFor, identity.tls());
+            return new LocalCluster(folder, binaries, plane, simulation);
         } catch (IOException | RuntimeException e) {
             undo.close();
+            Folders.delete(folder);
             throw e;
         }
     }

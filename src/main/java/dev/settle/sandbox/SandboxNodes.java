@@ -34,11 +34,12 @@ public final class SandboxNodes {
         checkCount(saved.size());
         Map<String, KubeObject> nodes = new LinkedHashMap<>();
         for (Document document : saved) {
-            KubeObject node = new KubeObject(Kind.NODE, (ObjectNode) document.json());
             if (!document.apiVersion().equals("v1") || !document.kind().equals("Node")) {
                 throw new BadInputException(
                         document.location() + ": this is not a Node; save them with `kubectl get nodes -o yaml`");
-            } else if (!Names.isDnsSubdomain(node.name())) {
+            }
+            KubeObject node = new KubeObject(Kind.NODE, (ObjectNode) document.json());
+            if (!Names.isDnsSubdomain(node.name())) {
                 throw new BadInputException(
                         document.location() + ": " + Spelling.quote(node.name()) + " is not a node's name");
             } else if (nodes.put(node.name(), copy(node)) != null) {

@@ -36,6 +36,7 @@ class SandboxNodesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {apiVersion: v1, kind: Pod, metadata: {name: a}}      | nodes.yaml:1: this is not a Node
+            NAME STATUS ROLES AGE VERSION                         | this is not a Node
             {apiVersion: v1, kind: Node, metadata: {name: ../up}} | is not a node's name
             """)
     void whatIsNotANodeIsRefused(String saved, String message) {

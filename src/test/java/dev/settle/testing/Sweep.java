@@ -22,13 +22,6 @@ import org.apache.commons.io.file.PathUtils;
 /** Empties the shared cluster between tests, whatever finalizers stand in the way. */
 final class Sweep {
     private static final Fields METADATA = Fields.of();
-    private static final Fields DEFINITION = Fields.of(
-            "spec.group",
-            "spec.names",
-            "spec.scope",
-            "spec.versions.name",
-            "spec.versions.served",
-            "status.conditions");
     private static final Selector NOT_BUILT_IN = Selector.parse("!kubernetes.io/bootstrapping");
     private static final String RBAC = "rbac.authorization.k8s.io";
     private static final String ADMISSION = "admissionregistration.k8s.io";
@@ -47,7 +40,7 @@ final class Sweep {
                         false)),
                 Source.of(new Kind(
                         ADMISSION, "v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", false))));
-        api.list(Source.of(Kind.CRD).keeping(DEFINITION))
+        api.list(ServedKinds.CRDS)
                 .forEach(crd -> ServedKinds.of(crd).map(Source::of).ifPresent(sources::add));
         List.of(Kind.JOB, Kind.POD, Kind.NODE, Kind.RUNTIME_CLASS).forEach(kind -> sources.add(Source.of(kind)));
         List.of(Kind.EVENT, Kind.LEASE, Kind.CONFIG_MAP, Kind.SECRET)
@@ -79,7 +72,7 @@ final class Sweep {
     }
 
     static void deleteCrds(Api api) {
-        for (KubeObject crd : api.list(Source.of(Kind.CRD).keeping(DEFINITION))) {
+        for (KubeObject crd : api.list(ServedKinds.CRDS)) {
             ServedKinds.of(crd).ifPresent(kind -> api.list(Source.of(kind)).forEach(object -> force(api, object)));
             api.delete(crd, false);
         }

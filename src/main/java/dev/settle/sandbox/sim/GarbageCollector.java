@@ -2,12 +2,15 @@ package dev.settle.sandbox.sim;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Api;
+import dev.settle.cluster.Cache;
+import dev.settle.cluster.Caches;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Source;
+import dev.settle.reconcile.engine.WorkQueue;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,75 +19,77 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** Deletes objects of any kind whose owners are gone, and carries out foreground and orphaning deletions. */
 final class GarbageCollector {
     private static final String FOREGROUND = "foregroundDeletion";
     private static final String ORPHAN = "orphan";
     private static final Fields METADATA = Fields.of();
-    private static final Fields DEFINITION = Fields.of(
-            "spec.group",
-            "spec.names",
-            "spec.scope",
-            "spec.versions.name",
-            "spec.versions.served",
-            "status.conditions");
 
     private final Api api;
     private final Loop loop;
     /** By resource name, which for a custom kind is the name of its CRD. */
-    private final Map<String, Mirror> mirrors = new ConcurrentHashMap<>();
+    private final Map<String, Followed> followed = new ConcurrentHashMap<>();
 
     private final Map<String, KubeObject> byUid = new HashMap<>();
     private final Map<String, Set<String>> dependentsByUid = new HashMap<>();
     /** Owners that were seen to go, kept while they have dependents: their kind may be gone too. */
     private final Set<String> deleted = new HashSet<>();
 
-    /** @param shared mirrors that others start and stop */
-    GarbageCollector(Api api, List<Mirror> shared, ScheduledExecutorService workers) {
+    private record Followed(Kind kind, Cache objects) {}
+
+    /** @param shared the caches that the other controllers have */
+    GarbageCollector(Api api, Map<Kind, Cache> shared, WorkQueue<Loop.Task> queue) {
         this.api = api;
         this.loop = new Loop(
-                workers,
-                ref -> Optional.ofNullable(mirrors.get(ref.kind().resource()))
-                        .flatMap(mirror -> mirror.get(ref))
+                queue,
+                ref -> Optional.ofNullable(followed.get(ref.kind().resource()))
+                        .flatMap(kind -> Loop.get(kind.objects(), ref))
                         .ifPresent(this::pass));
         shared.forEach(this::follow);
-    }
-
-    void start() {
-        Mirror crds = follow(new Mirror(api, Source.of(Kind.CRD).keeping(DEFINITION)));
-        crds.listen((crd, gone) -> {
-            Optional<Kind> kind = ServedKinds.of(crd).filter(served -> !gone);
-            Mirror old = mirrors.get(crd.name());
-            if (old != null && !kind.equals(Optional.of(old.source().kind()))) {
-                old.stop();
-                mirrors.remove(crd.name());
-            }
-            kind.ifPresent(this::watch);
-        });
+        Cache crds = follow(Kind.CRD, new Caches(api, true).of(ServedKinds.CRDS));
+        crds.subscribeFromStart(new Loop(queue, ref -> defined(ref.name(), Loop.get(crds, ref))));
         ServedKinds.builtIn(api).forEach(this::watch);
-        crds.start();
     }
 
     void stop() {
-        mirrors.values().forEach(Mirror::stop);
+        followed.values().forEach(kind -> kind.objects().close());
     }
 
     Collection<Kind> kinds() {
-        return mirrors.values().stream().map(mirror -> mirror.source().kind()).toList();
+        return followed.values().stream().map(Followed::kind).toList();
+    }
+
+    private void defined(String resource, Optional<KubeObject> crd) {
+        Optional<Kind> kind = crd.flatMap(ServedKinds::of);
+        Followed old = followed.get(resource);
+        if (old != null && !kind.equals(Optional.of(old.kind()))) {
+            old.objects().close();
+            followed.remove(resource);
+            if (crd.isEmpty()) {
+                lost(old.kind());
+            }
+        }
+        kind.ifPresent(this::watch);
+    }
+
+    /** Its objects went before the CRD did, but their watch may not have told of it yet. */
+    private synchronized void lost(Kind kind) {
+        List.copyOf(byUid.values()).stream()
+                .filter(object -> object.kind().equals(kind))
+                .forEach(object -> seen(object, true));
     }
 
     private void watch(Kind kind) {
-        if (!mirrors.containsKey(kind.resource())) {
-            follow(new Mirror(api, Source.of(kind).keeping(METADATA))).start();
+        if (!followed.containsKey(kind.resource())) {
+            follow(kind, new Caches(api, true).of(Source.of(kind).keeping(METADATA)));
         }
     }
 
-    private Mirror follow(Mirror mirror) {
-        mirrors.put(mirror.source().kind().resource(), mirror);
-        mirror.listen(this::seen);
-        return mirror;
+    private Cache follow(Kind kind, Cache objects) {
+        followed.put(kind.resource(), new Followed(kind, objects));
+        Listener.to(objects, this::seen);
+        return objects;
     }
 
     private synchronized void seen(KubeObject object, boolean gone) {

@@ -4,22 +4,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Cache;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.reconcile.engine.WorkQueue;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 
 /** The Job and TTL controllers. Unlike the real one, it replaces a failed pod without a pause. */
 final class JobController {
     private final Api api;
-    private final Mirror jobs;
+    private final Cache jobs;
     private final Loop loop;
     private final Map<String, JobPods> podsByJobUid = new ConcurrentHashMap<>();
 
@@ -30,31 +31,33 @@ final class JobController {
         }
     }
 
-    JobController(Api api, Mirror jobs, Mirror pods, ScheduledExecutorService workers, BooleanSupplier enabled) {
+    JobController(Api api, Cache jobs, Cache pods, WorkQueue<Loop.Task> queue, BooleanSupplier enabled) {
         this.api = api;
         this.jobs = jobs;
         this.loop = new Loop(
-                workers,
-                ref -> jobs.get(ref).filter(job -> enabled.getAsBoolean()).ifPresent(this::pass));
-        jobs.listen((job, gone) -> {
+                queue,
+                ref -> Loop.get(jobs, ref).filter(job -> enabled.getAsBoolean()).ifPresent(this::pass));
+        Listener.to(jobs, (job, gone) -> {
             if (gone) {
                 podsByJobUid.remove(job.uid());
             } else {
                 podsByJobUid.computeIfAbsent(job.uid(), uid -> new JobPods());
-                loop.wake(job.ref());
             }
         });
-        pods.listen((pod, gone) -> pod.owner().ifPresent(owner -> {
-            JobPods known = podsByJobUid.get(owner.uid());
-            if (known != null) {
-                known.seen(pod, gone);
-                loop.wake(Kind.JOB.ref(pod.namespace(), owner.name()));
-            }
-        }));
+        Listener.to(
+                pods,
+                (pod, gone) -> pod.owner().ifPresent(owner -> {
+                    JobPods known = podsByJobUid.get(owner.uid());
+                    if (known != null) {
+                        known.seen(pod, gone);
+                        loop.wake(Kind.JOB.ref(pod.namespace(), owner.name()));
+                    }
+                }));
     }
 
+    /** Makes a pass over every Job, and another whenever one changes. */
     void wakeAll() {
-        jobs.all().forEach(job -> loop.wake(job.ref()));
+        jobs.subscribeFromStart(loop);
     }
 
     private void pass(KubeObject job) {

@@ -6,6 +6,7 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
+import dev.settle.job.Pods;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -69,7 +70,7 @@ final class JobPods {
         for (KubeObject pod : pods.values()) {
             if (pod.text("/status/phase").equals("Succeeded")) {
                 succeeded++;
-            } else if (Kubelet.hasEnded(pod) || gone.contains(pod.name())) {
+            } else if (Pods.isOver(pod) || gone.contains(pod.name())) {
                 String action = excused.contains(pod.name()) ? "Ignore" : action(job, pod);
                 failed += action.equals("Ignore") ? 0 : 1;
                 if (action.equals("FailJob")) {
@@ -98,9 +99,7 @@ final class JobPods {
             return Json.items(rule.path("onPodConditions")).stream()
                     .anyMatch(wanted -> pod.is(wanted.path("type").asText()));
         }
-        List<JsonNode> containers = new ArrayList<>(Json.items(pod.at("/status/initContainerStatuses")));
-        containers.addAll(Json.items(pod.at("/status/containerStatuses")));
-        return containers.stream()
+        return Pods.allStatuses(pod).stream()
                 .filter(container -> !codes.has("containerName")
                         || codes.path("containerName").equals(container.path("name")))
                 .map(container -> container.at("/state/terminated/exitCode"))

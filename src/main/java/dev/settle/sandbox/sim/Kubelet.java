@@ -3,23 +3,25 @@ package dev.settle.sandbox.sim;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Api;
+import dev.settle.cluster.Cache;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
+import dev.settle.job.Pods;
 import dev.settle.job.Simulated;
+import dev.settle.reconcile.engine.WorkQueue;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 
 /** Takes each pod from scheduling to its end, and finishes its deletion. */
 final class Kubelet {
     private final Api api;
-    private final Mirror pods;
-    private final Mirror nodes;
+    private final Cache pods;
+    private final Cache nodes;
     private final Behaviour.Script script;
     private final Agents agents;
     private final Scheduler scheduler;
@@ -31,11 +33,11 @@ final class Kubelet {
 
     Kubelet(
             Api api,
-            Mirror pods,
-            Mirror nodes,
+            Cache pods,
+            Cache nodes,
             Behaviour.Script script,
             Agents agents,
-            ScheduledExecutorService workers,
+            WorkQueue<Loop.Task> queue,
             BooleanSupplier enabled) {
         this.api = api;
         this.pods = pods;
@@ -43,8 +45,8 @@ final class Kubelet {
         this.script = script;
         this.agents = agents;
         this.scheduler = new Scheduler(api, nodes);
-        this.loop = new Loop(workers, ref -> {
-            Optional<KubeObject> pod = pods.get(ref);
+        this.loop = new Loop(queue, ref -> {
+            Optional<KubeObject> pod = Loop.get(pods, ref);
             run(ref).filter(run -> !run.uid().equals(pod.map(KubeObject::uid).orElse("")))
                     .ifPresent(run -> forget(ref, run));
             homeless.remove(ref);
@@ -52,20 +54,16 @@ final class Kubelet {
                 pod.ifPresent(this::pass);
             }
         });
-        pods.listen((pod, gone) -> loop.wake(pod.ref()));
-        nodes.listen((node, gone) -> homeless.forEach(loop::wake));
+        Listener.to(nodes, (node, gone) -> homeless.forEach(loop::wake));
     }
 
     Optional<PodRun> run(Ref pod) {
         return Optional.ofNullable(runs.get(pod));
     }
 
+    /** Makes a pass over every pod, and another whenever one changes. */
     void wakeAll() {
-        pods.all().forEach(pod -> loop.wake(pod.ref()));
-    }
-
-    static boolean hasEnded(KubeObject pod) {
-        return Set.of("Succeeded", "Failed").contains(pod.text("/status/phase"));
+        pods.subscribeFromStart(loop);
     }
 
     private void forget(Ref ref, PodRun run) {
@@ -80,7 +78,7 @@ final class Kubelet {
                 && pod.text("/status/phase").equals("Pending")) {
             admit(pod);
         }
-        run(pod.ref()).filter(run -> !hasEnded(pod)).ifPresent(run -> report(pod, run));
+        run(pod.ref()).filter(run -> !Pods.isOver(pod)).ifPresent(run -> report(pod, run));
         if (pod.at("/metadata/deletionGracePeriodSeconds").asLong() > 0) {
             api.send(
                     "DELETE",
@@ -96,7 +94,7 @@ final class Kubelet {
         String node = pod.text("/spec/nodeName");
         if (node.isEmpty()) {
             scheduler.schedule(pod);
-        } else if (nodes.get(Kind.NODE.ref("", node))
+        } else if (Loop.get(nodes, Kind.NODE.ref("", node))
                 .filter(found -> found.is("Ready"))
                 .isPresent()) {
             homeless.remove(pod.ref());

@@ -1,29 +1,32 @@
 package dev.settle.sandbox.sim;
 
 import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Cache;
+import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
+import dev.settle.cluster.Slice;
+import dev.settle.reconcile.engine.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a controller's pass for an object: one at a time, once more if it was woken meanwhile, and again on failure. */
-final class Loop {
+/** One controller's passes, on a queue that all share. As a watcher, it makes one for whatever changes. */
+final class Loop implements Cache.Watcher {
     private static final Duration AFTER_CONFLICT = Duration.ofMillis(50);
     private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
+    private static final Duration LONGEST_SLEEP = Duration.ofHours(1);
 
-    private final ScheduledExecutorService workers;
+    private final WorkQueue<Task> queue;
     private final Consumer<Ref> pass;
-    /** The objects that are queued or in a pass, and whether each has been woken since its pass began. */
-    private final Map<Ref, Boolean> busy = new HashMap<>();
 
-    private final Map<Ref, Instant> alarms = new HashMap<>();
+    record Task(Loop loop, Ref ref) {}
 
-    Loop(ScheduledExecutorService workers, Consumer<Ref> pass) {
-        this.workers = workers;
+    Loop(WorkQueue<Task> queue, Consumer<Ref> pass) {
+        this.queue = queue;
         this.pass = pass;
     }
 
@@ -33,45 +36,48 @@ final class Loop {
         return thread;
     }
 
-    synchronized void wake(Ref ref) {
-        if (busy.put(ref, true) == null) {
-            workers.execute(() -> run(ref));
+    static Optional<KubeObject> get(Cache cache, Ref ref) {
+        return cache.read(Slice.named(ref)).stream().findFirst();
+    }
+
+    @Override
+    public void changed(@Nullable Ref ref) {
+        if (ref != null) {
+            wake(ref);
         }
     }
 
+    void wake(Ref ref) {
+        queue.add(new Task(this, ref), Duration.ZERO);
+    }
+
     /** Whether the time has come. If it has not, the object is woken when it does. */
-    synchronized boolean hasPassed(Ref ref, Instant time) {
+    boolean hasPassed(Ref ref, Instant time) {
         Duration left = Duration.between(Instant.now(), time);
-        Instant alarm = alarms.get(ref);
-        if (!left.isNegative() && (alarm == null || time.isBefore(alarm))) {
-            alarms.put(ref, time);
-            var unused = workers.schedule(() -> ring(ref), left.toMillis() + 1, TimeUnit.MILLISECONDS);
+        if (!left.isNegative()) {
+            queue.add(new Task(this, ref), Collections.min(List.of(left.plusMillis(1), LONGEST_SLEEP)));
         }
         return left.isNegative();
     }
 
-    private synchronized void ring(Ref ref) {
-        alarms.remove(ref);
-        wake(ref);
-    }
-
-    private void run(Ref ref) {
-        synchronized (this) {
-            busy.put(ref, false);
-        }
+    /** Makes passes until the queue is closed. One that the API server fails is made again. */
+    static void work(WorkQueue<Task> queue) {
         try {
-            pass.accept(ref);
-        } catch (ApiException e) {
-            hasPassed(ref, Instant.now().plus(e.isConflict() ? AFTER_CONFLICT : AFTER_FAILURE));
-        } catch (RuntimeException e) {
-            // The executor would keep a fault of ours to itself.
-            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
-        } finally {
-            synchronized (this) {
-                if (Boolean.TRUE.equals(busy.remove(ref))) {
-                    wake(ref);
+            for (Optional<Task> next = queue.take(); next.isPresent(); next = queue.take()) {
+                Task task = next.get();
+                try {
+                    task.loop().pass.accept(task.ref());
+                } catch (ApiException e) {
+                    queue.add(task, e.isConflict() ? AFTER_CONFLICT : AFTER_FAILURE);
+                } catch (RuntimeException e) {
+                    // A fault with one object must not take a worker from all the others.
+                    Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+                } finally {
+                    queue.done(task, Duration.ZERO);
                 }
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

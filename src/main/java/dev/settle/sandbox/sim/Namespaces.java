@@ -2,15 +2,16 @@ package dev.settle.sandbox.sim;
 
 import dev.settle.cluster.Api;
 import dev.settle.cluster.ApiException;
+import dev.settle.cluster.Cache;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
+import dev.settle.reconcile.engine.WorkQueue;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 
 /** Gives each namespace its default service account, and empties one that is being deleted. */
@@ -21,11 +22,11 @@ final class Namespaces {
     private final Supplier<Collection<Kind>> kinds;
     private final Loop loop;
 
-    Namespaces(Api api, Mirror namespaces, Supplier<Collection<Kind>> kinds, ScheduledExecutorService workers) {
+    Namespaces(Api api, Cache namespaces, Supplier<Collection<Kind>> kinds, WorkQueue<Loop.Task> queue) {
         this.api = api;
         this.kinds = kinds;
-        this.loop = new Loop(workers, ref -> namespaces.get(ref).ifPresent(this::pass));
-        namespaces.listen((namespace, gone) -> loop.wake(namespace.ref()));
+        this.loop = new Loop(queue, ref -> Loop.get(namespaces, ref).ifPresent(this::pass));
+        namespaces.subscribeFromStart(loop);
     }
 
     void addServiceAccount(String namespace) {

@@ -2,10 +2,12 @@ package dev.settle.sandbox.sim;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Api;
+import dev.settle.cluster.Cache;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Selector;
+import dev.settle.cluster.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +21,10 @@ final class Scheduler {
     private static final Kind BINDING = new Kind("", "v1", "Binding", "bindings", true);
 
     private final Api api;
-    private final Mirror nodes;
+    private final Cache nodes;
     private final AtomicInteger turn = new AtomicInteger();
 
-    Scheduler(Api api, Mirror nodes) {
+    Scheduler(Api api, Cache nodes) {
         this.api = api;
         this.nodes = nodes;
     }
@@ -31,7 +33,7 @@ final class Scheduler {
         if (!pod.at("/spec/schedulingGates").isEmpty()) {
             return;
         }
-        List<KubeObject> candidates = List.copyOf(nodes.all());
+        List<KubeObject> candidates = nodes.read(Slice.ALL);
         Map<String, Integer> objections = new TreeMap<>();
         int first = turn.getAndIncrement();
         for (int i = 0; i < candidates.size(); i++) {

@@ -2,15 +2,27 @@ package dev.settle.sandbox.sim;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Api;
+import dev.settle.cluster.Fields;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The kinds whose objects can be watched and deleted. */
 public final class ServedKinds {
+    /** With the fields that {@link #of} reads. */
+    public static final Source CRDS = Source.of(Kind.CRD)
+            .keeping(Fields.of(
+                    "spec.group",
+                    "spec.names",
+                    "spec.scope",
+                    "spec.versions.name",
+                    "spec.versions.served",
+                    "status.conditions"));
+
     private ServedKinds() {}
 
     /** Kubernetes' own kinds, which are all that there is when the sandbox starts. */

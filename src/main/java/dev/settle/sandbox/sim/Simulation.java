@@ -2,20 +2,24 @@ package dev.settle.sandbox.sim;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Api;
+import dev.settle.cluster.Cache;
+import dev.settle.cluster.Caches;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Source;
 import dev.settle.host.Agent;
+import dev.settle.reconcile.engine.WorkQueue;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 
@@ -25,45 +29,48 @@ public final class Simulation implements Closeable {
 
     private static final Fields NODE = Fields.of("spec.taints", "spec.unschedulable", "status.conditions");
 
-    private final ScheduledThreadPoolExecutor controllers =
-            new ScheduledThreadPoolExecutor(8, Loop::thread, new ThreadPoolExecutor.DiscardPolicy());
-    private final Mirror jobs;
-    private final List<Mirror> mirrors;
+    private static final int WORKERS = 8;
+
+    private final WorkQueue<Loop.Task> queue = new WorkQueue<>(System::nanoTime);
+    private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Loop::thread);
+    private final Caches caches;
+    private final Cache jobs;
     private final Agents agents;
     private final JobController jobController;
     private final Kubelet kubelet;
-    private final Namespaces namespaces;
     private final GarbageCollector collector;
     private final LogServer logs;
     private volatile Behaviour.Script script = (pod, container) -> Behaviour.USUAL;
-    private volatile boolean running = true;
+    private volatile boolean running;
 
     /** Makes the text of a kubeconfig that logs in as a service account. */
     public interface Logins {
         String kubeconfig(String namespace, String serviceAccount);
     }
 
-    /** @param tls by which the API server and the kubelets know each other */
+    /**
+     * Starts it, on an API server that is up.
+     *
+     * @param tls by which the API server and the kubelets know each other
+     */
     public Simulation(Api api, Path folder, List<Agent<?>> knownAgents, Logins logins, SSLContext tls)
             throws IOException {
-        Mirror nodes = new Mirror(api, Source.of(Kind.NODE).keeping(NODE));
-        Mirror pods = new Mirror(api, Source.of(Kind.POD));
-        Mirror spaces = new Mirror(api, Source.of(Kind.NAMESPACE));
-        jobs = new Mirror(api, Source.of(Kind.JOB));
-        mirrors = List.of(nodes, pods, spaces, jobs);
+        caches = new Caches(api, true);
+        Cache nodes = caches.of(Source.of(Kind.NODE).keeping(NODE));
+        Cache pods = caches.of(Source.of(Kind.POD));
+        Cache spaces = caches.of(Source.of(Kind.NAMESPACE));
+        jobs = caches.of(Source.of(Kind.JOB));
         agents = new Agents(api, folder, knownAgents, logins);
-        jobController = new JobController(api, jobs, pods, controllers, () -> running);
-        kubelet =
-                new Kubelet(api, pods, nodes, (pod, name) -> script.of(pod, name), agents, controllers, () -> running);
-        collector = new GarbageCollector(api, mirrors, controllers);
-        namespaces = new Namespaces(api, spaces, collector::kinds, controllers);
+        jobController = new JobController(api, jobs, pods, queue, () -> running);
+        kubelet = new Kubelet(api, pods, nodes, (pod, name) -> script.of(pod, name), agents, queue, () -> running);
+        collector = new GarbageCollector(
+                api, Map.of(Kind.NODE, nodes, Kind.POD, pods, Kind.NAMESPACE, spaces, Kind.JOB, jobs), queue);
+        new Namespaces(api, spaces, collector::kinds, queue).addServiceAccount("default");
         logs = new LogServer(tls, kubelet::run);
-    }
-
-    public void start() {
-        namespaces.addServiceAccount("default");
-        mirrors.forEach(Mirror::start);
-        collector.start();
+        runWorkloads(true);
+        for (int i = 0; i < WORKERS; i++) {
+            workers.execute(() -> Loop.work(queue));
+        }
     }
 
     public int kubeletPort() {
@@ -89,7 +96,7 @@ public final class Simulation implements Closeable {
 
     /** Hears of every version of every Job. */
     public void onJob(Consumer<KubeObject> listener) {
-        jobs.listen((job, gone) -> listener.accept(job));
+        Listener.to(jobs, (job, gone) -> listener.accept(job));
     }
 
     /** A condition that has just changed. An empty reason or message is left out. */
@@ -108,10 +115,11 @@ public final class Simulation implements Closeable {
 
     @Override
     public void close() {
-        mirrors.forEach(Mirror::stop);
+        queue.close();
+        workers.shutdownNow();
+        caches.close();
         collector.stop();
         logs.close();
-        controllers.shutdownNow();
         agents.close();
     }
 }
