@@ -82,7 +82,8 @@ class InstallIT {
     private KubeObject podOfDeployment() {
         JsonNode template = cluster.get(DEPLOYMENT).at("/spec/template");
         return KubeObject.of(Kind.POD.ref(SYSTEM_NAMESPACE, "replica"), "spec", template.path("spec"))
-                .withLabels(Json.strings(template.at("/metadata/labels")));
+                .withLabels(Json.strings(template.at("/metadata/labels")))
+                .withAnnotations(Json.strings(template.at("/metadata/annotations")));
     }
 
     private void reportReplicas(int available) {
@@ -116,6 +117,13 @@ class InstallIT {
         cluster.api().create(podOfDeployment());
 
         assertThat(install().await().exits(1).err()).contains("ErrImageNeverPull", "no such image");
+
+        // The old pod is still there when an install of the same image brings what it lacked.
+        assertThat(install("--image-pull-secret", "registry", "--timeout", "1ms")
+                        .await()
+                        .exits(3)
+                        .err())
+                .contains("waiting for 2 replicas");
     }
 
     @Test
@@ -202,6 +210,12 @@ class InstallIT {
 
         assertThat(cli.run("controller", "uninstall").exits(2).err()).contains("shim/demo", "--force");
         assertThat(cluster.api().get(DEPLOYMENT)).isPresent();
+        for (String narrowing : List.of("--controllers=executor", "--watch-namespace=" + cluster.namespace())) {
+            install("--no-wait", narrowing).await().exits(0);
+            cli.run("controller", "uninstall", "--dry-run").exits(0);
+        }
+        install("--no-wait", "--controllers=shim,executor").await().exits(0);
+        cli.run("controller", "uninstall", "--dry-run").exits(2);
         hold.release(Behaviour.succeed("installed"));
         apply.await().exits(0);
 

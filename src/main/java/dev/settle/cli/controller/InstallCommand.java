@@ -53,8 +53,7 @@ final class InstallCommand extends ClusterCommand {
         if (installation.crdsOnly() || noWait) {
             return Exit.SETTLED;
         }
-        Rollout rollout =
-                new Rollout(installation.image().orElseThrow(), session.api().now());
+        Rollout rollout = new Rollout(session.api().now());
         return tell(new Wait(session.api(), installation.settings(), terminal().interruption(), terminal()::say)
                 .until(rollout::ready, run.limit()));
     }

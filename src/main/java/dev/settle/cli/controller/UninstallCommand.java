@@ -8,7 +8,6 @@ import dev.settle.cli.Session;
 import dev.settle.cli.print.Table;
 import dev.settle.cluster.Ref;
 import dev.settle.reconcile.Outcome;
-import dev.settle.reconcile.Reconciler;
 import dev.settle.serve.Wait;
 import dev.settle.serve.install.Rollout;
 import dev.settle.serve.install.Uninstaller;
@@ -38,10 +37,7 @@ final class UninstallCommand extends ClusterCommand {
 
     @Override
     protected Exit run(Session session) {
-        Uninstaller uninstaller = new Uninstaller(
-                session.api(),
-                session.settings(),
-                Features.reconcilers().stream().map(Reconciler::definition).toList());
+        Uninstaller uninstaller = new Uninstaller(session.api(), session.settings(), Features.all());
         if (uninstaller.parts().isEmpty()) {
             terminal().say("No controller is installed in namespace " + session.systemNamespace() + ".");
         } else {

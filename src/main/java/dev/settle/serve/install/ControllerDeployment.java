@@ -3,6 +3,7 @@ package dev.settle.serve.install;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Names;
 import dev.settle.cluster.Ref;
 import dev.settle.serve.Controller;
 import java.util.List;
@@ -11,6 +12,9 @@ import java.util.Map;
 /** Two replicas that meet the restricted Pod Security Standard. */
 final class ControllerDeployment {
     static final String POD_LABEL = "app.kubernetes.io/name";
+    /** Tells the pods of this installation from an earlier one's, whatever admission changes in them. */
+    static final String POD_DIGEST = "settle.dev/pod-digest";
+
     /** An optional Secret whose keys become the controller's environment: a database, a proxy. */
     private static final String ENVIRONMENT_SECRET = "settle-environment";
 
@@ -50,7 +54,8 @@ final class ControllerDeployment {
                                         .toList(),
                 "containers", List.of(container(image, arguments)),
                 "volumes", List.of(Json.object("name", "tmp", "emptyDir", Map.of("sizeLimit", "256Mi"))));
-        JsonNode template = Json.object("metadata", Json.object("labels", labels), "spec", pod);
+        JsonNode metadata = Json.object("labels", labels, "annotations", Map.of(POD_DIGEST, Names.digest(pod)));
+        JsonNode template = Json.object("metadata", metadata, "spec", pod);
         // A replica that crashes whenever it leads is ready for a moment, as a standby.
         return KubeObject.of(
                 ref,

@@ -8,6 +8,7 @@ import dev.settle.cluster.Ref;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Crds;
+import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Permission;
 import dev.settle.reconcile.SystemNamespace;
 import dev.settle.reconcile.engine.Settings;
@@ -48,6 +49,9 @@ public record Installation(
     static final String NAME = "settle-controller";
     /** Marks every part with its system namespace, so that an uninstall finds them whatever flags made them. */
     private static final String LABEL = "settle.dev/installation";
+
+    private static final String CONTROLLERS = "--controllers=";
+    private static final String NAMESPACE = "--namespace=";
 
     /** Everything, in an order in which it can be applied. */
     public List<KubeObject> all() {
@@ -113,12 +117,30 @@ public record Installation(
                 "--system-namespace=" + settings.systemNamespace(),
                 "--leader-lease=" + settings.leaderLease().name()));
         if (selection.narrowed()) {
-            arguments.add("--controllers=" + String.join(",", selection.names()));
+            arguments.add(CONTROLLERS + String.join(",", selection.names()));
         }
         if (!selection.namespace().isEmpty()) {
-            arguments.add("--namespace=" + selection.namespace());
+            arguments.add(NAMESPACE + selection.namespace());
         }
         arguments.addAll(moreArguments);
         return arguments;
+    }
+
+    /** What a Deployment was installed to drive. A controller that only another version has is left out. */
+    static Selection selectionOf(KubeObject deployment, List<Feature> all) {
+        String namespace = argument(deployment, NAMESPACE).orElse("");
+        Optional<List<String>> names = argument(deployment, CONTROLLERS).map(text -> List.of(text.split(",", -1)));
+        List<Feature> named = all.stream()
+                .filter(feature -> names.isEmpty() || names.get().contains(feature.name()))
+                .toList();
+        return new Selection(named, namespace, names.isPresent());
+    }
+
+    private static Optional<String> argument(KubeObject deployment, String prefix) {
+        return Json.items(deployment.at("/spec/template/spec/containers/0/args")).stream()
+                .map(JsonNode::asText)
+                .filter(argument -> argument.startsWith(prefix))
+                .map(argument -> argument.substring(prefix.length()))
+                .findFirst();
     }
 }

@@ -100,7 +100,7 @@ public record Installer(Api api, Installation installation, BiConsumer<Ref, Stri
         for (Kind kind : List.of(Rbac.BINDING, Rbac.ROLE)) {
             for (KubeObject old : api.list(Installation.partsOf(kind, home()))) {
                 if (wanted.stream().noneMatch(part -> part.ref().equals(old.ref()))) {
-                    api.delete(old, false);
+                    api.deleteIfPresent(old);
                     done.accept(old.ref(), "deleted");
                 }
             }

@@ -21,7 +21,7 @@ import java.util.Optional;
  *
  * @param start when the Deployment was applied
  */
-public record Rollout(String image, Instant start) {
+public record Rollout(Instant start) {
     /** The reason of the outcome on a bare API server, where waiting would never end. */
     public static final String NO_DEPLOYMENTS = "NoDeploymentController";
 
@@ -69,7 +69,7 @@ public record Rollout(String image, Instant start) {
                 .condition("ReplicaFailure")
                 .filter(failure -> current && failure.holds())
                 .map(failure -> Step.failed(failure.reason(), failure.message()))
-                .or(() -> trouble(view))
+                .or(() -> trouble(deployment, view))
                 .orElseGet(() -> Step.working("RollingOut", "waiting for " + wanted + " replicas to be ready"));
     }
 
@@ -86,11 +86,15 @@ public record Rollout(String image, Instant start) {
                 || view.get(leases, "kube-controller-manager").isPresent();
     }
 
-    /** Pods of an earlier image do not count: this install may be the one that replaces them. */
-    private Optional<Step> trouble(View view) {
+    /** Pods of an earlier install do not count: this may be the one that mends them. */
+    private static Optional<Step> trouble(KubeObject deployment, View view) {
+        String wanted = deployment
+                .at("/spec/template/metadata/annotations")
+                .path(ControllerDeployment.POD_DIGEST)
+                .asText();
         return view.list(pods(view.systemNamespace())).stream()
                 .filter(pod -> !pod.terminating() && !pod.text("/status/phase").equals("Failed"))
-                .filter(pod -> pod.text("/spec/containers/0/image").equals(image))
+                .filter(pod -> pod.annotation(ControllerDeployment.POD_DIGEST).equals(Optional.of(wanted)))
                 .flatMap(pod ->
                         troubleOf(pod, view)
                                 .map(why -> Step.failed("PodFailed", "pod " + pod.name() + ": " + why))

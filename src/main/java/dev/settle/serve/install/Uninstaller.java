@@ -1,7 +1,6 @@
 package dev.settle.serve.install;
 
 import dev.settle.cluster.Api;
-import dev.settle.cluster.ApiException;
 import dev.settle.cluster.BadInputException;
 import dev.settle.cluster.Fields;
 import dev.settle.cluster.Kind;
@@ -10,9 +9,11 @@ import dev.settle.cluster.Ref;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Crds;
 import dev.settle.reconcile.Definition;
+import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Outcome;
 import dev.settle.reconcile.engine.Settings;
 import dev.settle.reconcile.engine.Status;
+import dev.settle.serve.Selection;
 import dev.settle.text.Prose;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,6 +29,7 @@ public final class Uninstaller {
 
     private final Api api;
     private final Settings settings;
+    private final Selection driven;
     private final List<KubeObject> parts = new ArrayList<>();
     /** Of each CRD that is settle's. */
     private final Map<Definition, List<KubeObject>> objects = new LinkedHashMap<>();
@@ -36,12 +38,19 @@ public final class Uninstaller {
     public record Leftover(String what, String command) {}
 
     /** Only reads. */
-    public Uninstaller(Api api, Settings settings, List<Definition> definitions) {
+    public Uninstaller(Api api, Settings settings, List<Feature> features) {
         this.api = api;
         this.settings = settings;
         Installation.KINDS.forEach(
                 kind -> parts.addAll(api.list(Installation.partsOf(kind, settings.systemNamespace()))));
-        for (Definition definition : definitions) {
+        Selection everything = new Selection(features, "", false);
+        // With no controller, any run may rely on the record of the image.
+        this.driven = parts.stream()
+                .filter(part -> part.kind().equals(Installation.DEPLOYMENT))
+                .map(deployment -> Installation.selectionOf(deployment, features))
+                .findFirst()
+                .orElse(everything);
+        for (Definition definition : everything.definitions()) {
             if (api.get(Kind.CRD.ref("", definition.kind().resource()))
                     .filter(Crds::isOurs)
                     .isPresent()) {
@@ -55,11 +64,14 @@ public final class Uninstaller {
         return List.copyOf(parts);
     }
 
-    /** @throws BadInputException that names the work */
+    /** @throws BadInputException that names the controller's work */
     public void requireNoActiveWork() {
         List<String> active = objects.entrySet().stream()
-                .filter(kind -> !kind.getKey().is(Definition.Trait.PART))
+                .filter(kind -> !kind.getKey().is(Definition.Trait.PART)
+                        && driven.definitions().contains(kind.getKey()))
                 .flatMap(kind -> kind.getValue().stream())
+                .filter(object ->
+                        driven.namespace().isEmpty() || driven.namespace().equals(object.namespace()))
                 .filter(object -> object.terminating()
                         || Status.last(object)
                                 .filter(Outcome.Working.class::isInstance)
@@ -88,14 +100,8 @@ public final class Uninstaller {
     }
 
     private void remove(KubeObject object, Consumer<Ref> removed) {
-        try {
-            api.delete(object, false);
-            removed.accept(object.ref());
-        } catch (ApiException e) {
-            if (!e.isNotFound()) {
-                throw e;
-            }
-        }
+        api.deleteIfPresent(object);
+        removed.accept(object.ref());
     }
 
     /** In the order in which to remove them: a Shim needs its CRD and the namespace to clean its nodes. */
