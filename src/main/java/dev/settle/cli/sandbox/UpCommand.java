@@ -11,6 +11,7 @@ import dev.settle.cluster.Manifests;
 import dev.settle.sandbox.Sandbox;
 import dev.settle.sandbox.SandboxHome;
 import dev.settle.sandbox.SandboxNodes;
+import dev.settle.text.Prose;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -78,8 +79,7 @@ final class UpCommand extends SettleCommand {
 
     private void announce(List<KubeObject> nodes) {
         String sandbox = terminal().program() + " sandbox";
-        terminal()
-                .say("The sandbox is up, with " + nodes.size() + " simulated node" + (nodes.size() == 1 ? "." : "s."));
+        terminal().say("The sandbox is up, with " + Prose.count(nodes.size(), "simulated node") + ".");
         terminal().say("  to use it:          add --sandbox to any command");
         terminal().say("  to use kubectl too: eval \"$(" + sandbox + " env)\"");
         terminal().say("  to remove it:       " + sandbox + " down");

@@ -5,6 +5,7 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.job.WorkloadState;
 import dev.settle.job.Workloads;
 import dev.settle.queue.model.Status;
+import dev.settle.text.Prose;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -63,8 +64,6 @@ public record Observed(
     }
 
     static String clip(String message) {
-        return message.codePointCount(0, message.length()) <= LONGEST_MESSAGE
-                ? message
-                : message.substring(0, message.offsetByCodePoints(0, LONGEST_MESSAGE)) + "...";
+        return Prose.head(message, LONGEST_MESSAGE);
     }
 }

@@ -7,6 +7,7 @@ import dev.settle.queue.model.PodSet;
 import dev.settle.queue.model.Quantities;
 import dev.settle.queue.model.Resources;
 import dev.settle.queue.model.Taint;
+import dev.settle.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,8 @@ final class NodeCauses {
         }
         List<NodeRow> selected = nodes.stream().filter(placement::selects).toList();
         if (selected.isEmpty()) {
-            return List.of(Cause.of("NoMatchingNode", "0 of " + nodes(nodes.size()) + " match " + selection()));
+            return List.of(
+                    Cause.of("NoMatchingNode", "0 of " + Prose.count(nodes.size(), "node") + " match " + selection()));
         }
         if (selected.stream().allMatch(node -> fitting(node.allocatable()) == 0)) {
             return tooLarge(selected, selected.size() < nodes.size() ? "node that it selects" : "node");
@@ -114,7 +116,7 @@ final class NodeCauses {
     }
 
     private List<Cause> noRoom(List<NodeRow> open, long room) {
-        String where = "the " + nodes(open.size()) + " that it may use";
+        String where = "the " + Prose.count(open.size(), "node") + " that it may use";
         String who = pods.count() == 1 ? "a pod needs " : pods.count() + " pods need ";
         List<Cause> causes = new ArrayList<>();
         for (String name : each.names()) {
@@ -165,7 +167,7 @@ final class NodeCauses {
                             + (nodes.size() > 3 ? ", ..." : "");
                     return Cause.of(
                             bar.reason(),
-                            nodes(nodes.size()) + " (" + names + ") "
+                            Prose.count(nodes.size(), "node") + " (" + names + ") "
                                     + (onlyWithRoom ? "with room" : "of the right size") + ": " + bar.text());
                 })
                 .toList();
@@ -195,9 +197,5 @@ final class NodeCauses {
                 .mapToLong(node -> amounts.apply(node).get(name))
                 .max()
                 .orElse(0);
-    }
-
-    private static String nodes(int count) {
-        return count + (count == 1 ? " node" : " nodes");
     }
 }

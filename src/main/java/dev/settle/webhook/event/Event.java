@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.reconcile.Transition;
+import dev.settle.text.Prose;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -96,17 +97,14 @@ public record Event(ObjectNode json) {
     }
 
     private static String head(String text) {
-        return text.length() <= MESSAGE_LENGTH ? text : text.substring(0, boundary(text, MESSAGE_LENGTH)) + "...";
+        return Prose.head(text, MESSAGE_LENGTH);
     }
 
     private static String tail(String text) {
-        return text.length() <= OUTPUT_LENGTH
+        int start = text.length() - OUTPUT_LENGTH;
+        return start <= 0
                 ? text
-                : "..." + text.substring(boundary(text, text.length() - OUTPUT_LENGTH));
-    }
-
-    private static int boundary(String text, int index) {
-        return Character.isLowSurrogate(text.charAt(index)) ? index + 1 : index;
+                : "..." + text.substring(start + (Character.isLowSurrogate(text.charAt(start)) ? 1 : 0));
     }
 
     private static void dropLargest(ObjectNode json) {
