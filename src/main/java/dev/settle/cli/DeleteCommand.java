@@ -6,6 +6,7 @@ import dev.settle.cluster.KubeObject;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -36,9 +37,12 @@ final class DeleteCommand extends ClusterCommand {
 
     private List<KubeObject> stored(Session session, List<KubeObject> named) {
         List<KubeObject> stored = new ArrayList<>();
-        named.forEach(object -> session.api()
-                .get(object.ref())
-                .ifPresentOrElse(stored::add, () -> terminal().say(object + " is not there")));
+        List<Optional<KubeObject>> found =
+                Concurrently.map(named, object -> session.api().get(object.ref()));
+        for (int i = 0; i < named.size(); i++) {
+            KubeObject object = named.get(i);
+            found.get(i).ifPresentOrElse(stored::add, () -> terminal().say(object + " is not there"));
+        }
         return stored;
     }
 }

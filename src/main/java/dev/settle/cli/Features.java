@@ -19,7 +19,10 @@ import dev.settle.reconcile.Feature;
 import dev.settle.reconcile.Reconciler;
 import dev.settle.shim.ShimFeature;
 import dev.settle.webhook.WebhookFeature;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Where features and their commands are registered. */
 public final class Features {
@@ -62,17 +65,25 @@ public final class Features {
     }
 
     static Feature featureOf(Kind kind) {
-        return all().stream()
-                .filter(feature -> feature.reconcilers().stream()
-                        .anyMatch(reconciler -> reconciler.definition().kind().equals(kind)))
-                .findFirst()
-                .orElseThrow();
+        return Objects.requireNonNull(ByKind.FEATURES.get(kind));
     }
 
     static Reconciler reconcilerOf(Kind kind) {
-        return reconcilers().stream()
-                .filter(reconciler -> reconciler.definition().kind().equals(kind))
-                .findFirst()
-                .orElseThrow();
+        return Objects.requireNonNull(ByKind.RECONCILERS.get(kind));
+    }
+
+    /** Filled on first use, so that help and completion do not pay for it. */
+    private static final class ByKind {
+        static final Map<Kind, Feature> FEATURES = new HashMap<>();
+        static final Map<Kind, Reconciler> RECONCILERS = new HashMap<>();
+
+        static {
+            for (Feature feature : all()) {
+                for (Reconciler reconciler : feature.reconcilers()) {
+                    FEATURES.put(reconciler.definition().kind(), feature);
+                    RECONCILERS.put(reconciler.definition().kind(), reconciler);
+                }
+            }
+        }
     }
 }

@@ -8,15 +8,19 @@ import dev.settle.cluster.Document;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
+import dev.settle.cluster.Ref;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The objects in the user's files that are not of settle's kinds. They are server-side applied, as kubectl would. */
 final class OtherObjects {
     private final Api api;
     private final List<Located> objects = new ArrayList<>();
+    private final Set<Ref> refs = new HashSet<>();
 
     private record Located(KubeObject object, String location) {}
 
@@ -34,6 +38,7 @@ final class OtherObjects {
                             : object,
                     document.location()));
         }
+        objects.forEach(located -> refs.add(located.object().ref()));
         objects.sort(Comparator.comparing(located -> !located.object().kind().equals(Kind.NAMESPACE)));
     }
 
@@ -43,20 +48,16 @@ final class OtherObjects {
 
     /** Has the server check each one, and says what applying it would do. */
     List<Plan.Entry> rehearse() {
-        return objects.stream()
-                .map(located -> {
-                    Optional<KubeObject> stored = api.get(located.object().ref());
-                    Optional<KubeObject> result = rehearse(located.object(), located.location());
-                    boolean same = stored.isPresent()
-                            && result.isPresent()
-                            && Json.same(stored.get().json(), result.get().json());
-                    return Plan.Entry.of(
-                            located.object().ref(),
-                            stored.isEmpty() ? "create" : same ? "unchanged" : "update",
-                            !same,
-                            List.of());
-                })
-                .toList();
+        return Concurrently.map(objects, located -> {
+            KubeObject object = located.object();
+            Optional<KubeObject> stored = api.get(object.ref());
+            Optional<KubeObject> result = rehearse(object, located.location());
+            boolean same = stored.isPresent()
+                    && result.isPresent()
+                    && Json.same(stored.get().json(), result.get().json());
+            String action = stored.isEmpty() ? "create" : same ? "unchanged" : "update";
+            return Plan.Entry.of(object.ref(), action, !same, List.of());
+        });
     }
 
     /** Empty if its namespace is among these objects and does not exist yet, so that the server cannot say. */
@@ -66,7 +67,7 @@ final class OtherObjects {
         } catch (BadInputException e) {
             boolean inNewNamespace = e.getCause() instanceof ApiException cause
                     && cause.isNotFound()
-                    && all().stream().anyMatch(other -> other.ref().equals(Kind.NAMESPACE.ref("", object.namespace())));
+                    && refs.contains(Kind.NAMESPACE.ref("", object.namespace()));
             if (inNewNamespace) {
                 return Optional.empty();
             }

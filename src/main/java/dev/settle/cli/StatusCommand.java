@@ -5,6 +5,7 @@ import dev.settle.cli.print.States;
 import dev.settle.cli.print.Table;
 import dev.settle.cluster.ApiException;
 import dev.settle.cluster.Caches;
+import dev.settle.cluster.Fields;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
@@ -24,6 +25,9 @@ import picocli.CommandLine.Mixin;
         description = "List every managed object, its state and why.",
         footer = {"%nExample:", "  ${COMMAND-FULL-NAME} -A"})
 final class StatusCommand extends ClusterCommand {
+    private static final Fields FOR_A_TABLE =
+            Fields.of("status.conditions", "status.observedGeneration", "status.settle");
+
     @Mixin
     private final NamespaceOptions namespaces = new NamespaceOptions();
 
@@ -84,7 +88,10 @@ final class StatusCommand extends ClusterCommand {
     }
 
     private Source sourceOf(Definition definition, Session session) {
-        return Source.of(definition.kind()).in(namespaces.scope(session)).labelled(labels.selector());
+        return Source.of(definition.kind())
+                .in(namespaces.scope(session))
+                .labelled(labels.selector())
+                .keeping(output.isTable() ? FOR_A_TABLE : Fields.ALL);
     }
 
     private Table table(List<KubeObject> objects, Instant now) {

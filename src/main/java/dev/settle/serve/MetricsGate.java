@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class MetricsGate {
     public static final String PATH = "/metrics";
     /** A token made for this audience opens the metrics and nothing else, so it is the safe one to send in clear. */
-    static final String AUDIENCE = "settle";
+    private static final String AUDIENCE = "settle";
 
     private static final Kind TOKEN_REVIEW =
             new Kind("authentication.k8s.io", "v1", "TokenReview", "tokenreviews", false);

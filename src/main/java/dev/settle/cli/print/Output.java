@@ -27,6 +27,14 @@ public final class Output {
         NAME
     }
 
+    public Output() {}
+
+    /** For a command whose {@code -o} has more formats than these. */
+    public Output(Format format, boolean noHeaders) {
+        this.format = format;
+        this.noHeaders = noHeaders;
+    }
+
     public boolean isWide() {
         return format == Format.WIDE;
     }
@@ -45,17 +53,30 @@ public final class Output {
 
     /** @param document a tree or a record */
     public void print(Terminal terminal, Object document, List<String> names, Supplier<Table> table) {
+        printAll(terminal, () -> document, () -> names, () -> List.of(table.get()));
+    }
+
+    /** Makes only the form that is asked for. Tables have an empty line between them. */
+    public void printAll(
+            Terminal terminal, Supplier<Object> document, Supplier<List<String>> names, Supplier<List<Table>> tables) {
         switch (format) {
-            case JSON -> terminal.out().print(Json.pretty(document));
-            case YAML -> terminal.out().print(Json.yaml(document));
-            case NAME -> names.forEach(terminal::print);
-            case TABLE, WIDE -> table.get().print(terminal, !noHeaders);
+            case JSON -> terminal.out().print(Json.pretty(document.get()));
+            case YAML -> terminal.out().print(Json.yaml(document.get()));
+            case NAME -> names.get().forEach(terminal::print);
+            case TABLE, WIDE -> {
+                String between = "";
+                for (Table table : tables.get()) {
+                    terminal.out().print(between);
+                    table.print(terminal, !noHeaders);
+                    between = "\n";
+                }
+            }
         }
         terminal.out().flush();
     }
 
     /** In a form that kubectl takes back. */
-    static String nameOf(Ref ref) {
+    private static String nameOf(Ref ref) {
         return ref.kind().singular()
                 + (ref.kind().group().isEmpty() ? "" : "." + ref.kind().group()) + "/" + ref.name();
     }

@@ -1,13 +1,11 @@
 package dev.settle.cli.queue;
 
-import dev.settle.cli.print.Table;
+import dev.settle.cli.print.Output;
 import dev.settle.cli.print.Terminal;
-import dev.settle.cluster.Json;
 import dev.settle.text.Csv;
-import java.util.List;
 import picocli.CommandLine.Option;
 
-/** {@code -o} for reports, which have CSV beside kubectl's formats. */
+/** {@code -o} for reports: {@link Output}'s formats, and CSV. */
 final class Format {
     @Option(
             names = {"-o", "--output"},
@@ -29,28 +27,26 @@ final class Format {
     }
 
     void print(Terminal terminal, Sheet sheet) {
-        switch (choice) {
-            case JSON -> terminal.out().print(Json.pretty(sheet.document()));
-            case YAML -> terminal.out().print(Json.yaml(sheet.document()));
-            case NAME -> sheet.names().forEach(terminal::print);
-            case CSV ->
-                terminal.out()
-                        .print(Csv.write(sheet.records().stream()
-                                .skip(noHeaders ? 1 : 0)
-                                .map(record -> record.stream()
-                                        .map(cell -> Csv.cell(Terminal.clean(cell.toString())))
-                                        .toList())
-                                .toList()));
-            case TABLE, WIDE -> {
-                List<Table> tables = sheet.tables(choice == Choice.WIDE).stream()
+        if (choice == Choice.CSV) {
+            terminal.out()
+                    .print(Csv.write(sheet.records().stream()
+                            .skip(noHeaders ? 1 : 0)
+                            .map(record -> record.stream()
+                                    .map(cell -> Csv.cell(Terminal.clean(cell.toString())))
+                                    .toList())
+                            .toList()));
+            return;
+        }
+        Output output = new Output(Output.Format.valueOf(choice.name()), noHeaders);
+        output.printAll(
+                terminal,
+                sheet::document,
+                sheet::names,
+                () -> sheet.tables(output.isWide()).stream()
                         .filter(table -> !table.isEmpty())
-                        .toList();
-                for (int i = 0; i < tables.size(); i++) {
-                    terminal.out().print(i == 0 ? "" : "\n");
-                    tables.get(i).print(terminal, !noHeaders);
-                }
-                sheet.remarks().forEach(terminal::say);
-            }
+                        .toList());
+        if (output.isTable()) {
+            sheet.remarks().forEach(terminal::say);
         }
     }
 }

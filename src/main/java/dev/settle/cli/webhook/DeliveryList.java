@@ -48,16 +48,21 @@ final class DeliveryList {
     }
 
     void print(Terminal terminal, Output output, boolean namespaces, Instant now) {
-        List<String> ids = rows.stream().map(row -> row.delivery().id()).toList();
-        output.print(terminal, Json.object("items", rows.stream().map(Row::json).toList()), ids, () -> {
-            int from = namespaces ? 0 : 1;
-            List<String> headers = List.of(
-                    "NAMESPACE", "WEBHOOK", "ID", "EVENT", "ABOUT", "STATE", "ATTEMPTS", "AGE", "RESULT", "SUMMARY");
-            int to = headers.size() - (output.isWide() ? 0 : 1);
-            Table table = new Table(headers.subList(from, to));
-            rows.forEach(row -> table.row(cells(row, now).subList(from, to).toArray()));
-            return table;
-        });
+        output.printAll(
+                terminal,
+                () -> Json.object("items", rows.stream().map(Row::json).toList()),
+                () -> rows.stream().map(row -> row.delivery().id()).toList(),
+                () -> List.of(table(namespaces, output.isWide(), now)));
+    }
+
+    private Table table(boolean namespaces, boolean wide, Instant now) {
+        List<String> headers = List.of(
+                "NAMESPACE", "WEBHOOK", "ID", "EVENT", "ABOUT", "STATE", "ATTEMPTS", "AGE", "RESULT", "SUMMARY");
+        int from = namespaces ? 0 : 1;
+        int to = headers.size() - (wide ? 0 : 1);
+        Table table = new Table(headers.subList(from, to));
+        rows.forEach(row -> table.row(cells(row, now).subList(from, to).toArray()));
+        return table;
     }
 
     private static List<Object> cells(Row row, Instant now) {

@@ -15,7 +15,7 @@ import java.util.Map;
 public record Placement(
         Map<String, String> nodeSelector, List<Term> affinity, List<Toleration> tolerations, List<String> gates) {
 
-    public static final Placement ANYWHERE = new Placement(Map.of(), List.of(), List.of(), List.of());
+    private static final Placement ANYWHERE = new Placement(Map.of(), List.of(), List.of(), List.of());
 
     private static final String REQUIRED = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
     /** The paths under a pod's spec that are read. */

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Ref;
 import dev.settle.cluster.Selector;
 import dev.settle.cluster.Source;
 import dev.settle.reconcile.Crds;
@@ -80,10 +79,6 @@ public record Installation(
         return Source.of(kind).labelled(Selector.of(Map.of(LABEL, systemNamespace)));
     }
 
-    static Ref deploymentIn(String systemNamespace) {
-        return DEPLOYMENT.ref(systemNamespace, NAME);
-    }
-
     /** Lets a one-shot with rights in one namespace find the image, and see that a controller is there. */
     private List<KubeObject> signpost(String name) {
         List<KubeObject> objects = new ArrayList<>();
@@ -106,7 +101,7 @@ public record Installation(
         JsonNode metrics = Json.object("nonResourceURLs", List.of(MetricsGate.PATH), "verbs", List.of("get"));
         objects.add(
                 KubeObject.of(Rbac.CLUSTER_ROLE.ref("", "settle-metrics-reader" + suffix), "rules", List.of(metrics)));
-        objects.add(ControllerDeployment.of(deploymentIn(home), name, arguments(), pullSecrets));
+        objects.add(ControllerDeployment.of(DEPLOYMENT.ref(home, NAME), name, arguments(), pullSecrets));
         return objects;
     }
 

@@ -15,7 +15,7 @@ public final class Samples {
     static final String ANY_KEY = "example";
 
     /** An Execution with every field, and so also the definition of the fields that templates may read. */
-    static final JsonNode EXECUTION = Json.parse("""
+    private static final JsonNode EXECUTION = Json.parse("""
             {"id": "0123456789abcdef01234567", "name": "sample-1", "number": 1, "testName": "sample",
              "testNamespace": "default", "testType": "curl/test", "testSuiteName": "",
              "labels": {"example": "value"}, "command": ["curl"], "args": ["--fail"], "args_mode": "append",

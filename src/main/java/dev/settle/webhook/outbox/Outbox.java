@@ -29,7 +29,7 @@ public final class Outbox {
     /** How many delivered events are kept for replay, at least. */
     public static final int DELIVERED_KEPT = 50;
     /** How many failed events are kept for replay, at least. */
-    public static final int FAILED_KEPT = 1_000;
+    private static final int FAILED_KEPT = 1_000;
 
     private static final String LABEL = "settle.dev/webhook";
     private static final Source ALL = Source.of(Kind.CONFIG_MAP).labelled(Selector.parse(LABEL));
