@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +36,11 @@ public final class Cache implements AutoCloseable {
 
         /** For a watcher of every object: each version that arrives, and the last one again when its object goes. */
         default void saw(KubeObject version, boolean gone) {}
+
+        /** Whether a change ends its subscription, because it subscribes anew when it has looked. */
+        default boolean isToldOnce() {
+            return false;
+        }
     }
 
     private Cache(Api api, Source source) {
@@ -72,7 +77,7 @@ public final class Cache implements AutoCloseable {
 
     public synchronized void subscribe(Slice slice, Watcher watcher) {
         watchers.computeIfAbsent(slice.index(), index -> new HashMap<>())
-                .computeIfAbsent(slice.value(), value -> new HashSet<>())
+                .computeIfAbsent(slice.value(), value -> new LinkedHashSet<>())
                 .add(watcher);
     }
 
@@ -87,7 +92,10 @@ public final class Cache implements AutoCloseable {
 
     public synchronized void unsubscribe(Slice slice, Watcher watcher) {
         watchers.computeIfPresent(slice.index(), (index, byValue) -> {
-            byValue.computeIfPresent(slice.value(), (value, set) -> set.remove(watcher) && set.isEmpty() ? null : set);
+            byValue.computeIfPresent(slice.value(), (value, set) -> {
+                set.remove(watcher);
+                return set.isEmpty() ? null : set;
+            });
             return byValue.isEmpty() ? null : byValue;
         });
     }
@@ -132,9 +140,13 @@ public final class Cache implements AutoCloseable {
     }
 
     private void touched(KubeObject object) {
-        watchers.forEach(
-                (index, byValue) -> byValue.getOrDefault(Slice.of(index, object).value(), Set.of())
-                        .forEach(watcher -> watcher.changed(object.ref())));
+        watchers.forEach((index, byValue) -> {
+            Set<Watcher> told = byValue.get(Slice.of(index, object).value());
+            if (told != null) {
+                told.forEach(watcher -> watcher.changed(object.ref()));
+                told.removeIf(Watcher::isToldOnce);
+            }
+        });
     }
 
     private void run(boolean follow) {

@@ -216,4 +216,10 @@ final class ObjectDriver extends Driver {
             need(null);
         }
     }
+
+    /** Thousands that read the same objects may be in the queue, and each write would tell them all again. */
+    @Override
+    public boolean isToldOnce() {
+        return true;
+    }
 }
