@@ -30,7 +30,10 @@ final class ShimChecks {
     }
 
     private void names(String name, ShimSpec spec) {
-        require(Names.isLabelKey(name), "metadata.name", "becomes a node label, so it may have at most 63 characters");
+        require(
+                Names.isLabelKey(name),
+                "metadata.name",
+                "becomes a node label, so it must be at most 63 ASCII letters, digits and inner - or .");
         spec.nodeSelector().forEach((key, value) -> {
             require(
                     Names.isLabelKey(key) && Names.isLabelValue(value),
