@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The other runs of a run's test. They are the only history there is, beside the last entry in the Test's status. */
 final class History {
-
     /** A total order, so that two runs never take a Test's status from each other in turn. */
     private static final Comparator<TestSpec.Latest> BY_START = Comparator.comparing(
                     (TestSpec.Latest latest) -> Objects.requireNonNullElse(latest.startTime(), Instant.EPOCH))

@@ -95,7 +95,6 @@ final class Starting {
                             "Starting", "starting on executor/" + launch.terms().executor())
                     .recording(status);
         }
-
         List<KubeObject> objects = Stream.concat(
                         launch.inputs().stream().filter(this::isMissing), Stream.of(launch.job()))
                 .toList();

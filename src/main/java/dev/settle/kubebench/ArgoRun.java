@@ -14,7 +14,6 @@ import dev.settle.job.Pods;
 import dev.settle.kubebench.model.Kubebench;
 import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.model.TaskStatus;
-import dev.settle.kubebench.model.Verdict;
 import dev.settle.kubebench.plan.Experiment;
 import dev.settle.kubebench.plan.Stage;
 import dev.settle.kubebench.plan.Stages;
@@ -23,7 +22,6 @@ import dev.settle.reconcile.Change;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +40,6 @@ final class ArgoRun {
     private final View view;
     private final Harvest harvest;
     private final List<Stage> stages;
-    private final List<String> doing = new ArrayList<>();
     private final Notices notices = new Notices("Workflow");
 
     ArgoRun(Experiment experiment, Ledger ledger, View view) {
@@ -74,7 +71,7 @@ final class ArgoRun {
         if (found.isPresent() && isLeftOver(found.get())) {
             return ledger.failing()
                     ? finish()
-                    : ledger.working(List.of("waiting for an earlier job's " + ref + " to be deleted"));
+                    : ledger.working("waiting for an earlier job's " + ref + " to be deleted");
         }
         found.ifPresent(foreign -> ledger.fail(Notices.EXISTS, notices.exists()));
         view.refusal(ref).ifPresent(why -> ledger.fail(Notices.NOT_CREATED, notices.notCreated(why)));
@@ -95,7 +92,7 @@ final class ArgoRun {
         Change creation = Children.creating(Workflows.of(experiment), experiment, stages, view);
         ledger.set("submittedAt", view.now());
         notices.created();
-        return notices.on(ledger.working(List.of("creating the Workflow")).doing(creation));
+        return notices.on(ledger.working("creating the Workflow").doing(creation));
     }
 
     private Step follow(KubeObject workflow) {
@@ -130,8 +127,8 @@ final class ArgoRun {
             notices.synced();
             return finish();
         }
-        return notices.on(ledger.working(doing.isEmpty() ? List.of("waiting for Argo") : doing)
-                .doing(ledger.failureIsStored() ? stop(workflow) : List.of()));
+        return notices.on(
+                ledger.working("waiting for Argo").doing(ledger.failureIsStored() ? stop(workflow) : List.of()));
     }
 
     /** Stop, unlike Terminate, still runs the clean-up. One that Argo never saw must not start when Argo comes back. */
@@ -176,12 +173,9 @@ final class ArgoRun {
         if (known.verdict().isOver() || (pod.isEmpty() && state.isEmpty())) {
             return;
         }
-        TaskStatus task =
-                known.verdict() == Verdict.Pending ? TaskStatus.of(stage.name(), Verdict.Running, view.now()) : known;
+        TaskStatus task = ledger.begun(stage.name(), view.now());
         if (state.isEmpty()) {
-            ledger.put(task);
-            doing.add(stage.name() + ": "
-                    + (stateOf(pod.orElseThrow()) instanceof JobState.Waiting waiting ? waiting.message() : "running"));
+            ledger.goesOn(task, stateOf(pod.orElseThrow()));
         } else if (state.get() instanceof JobState.Failed failure) {
             ledger.put(harvest.failed(stage, task, pod, failure));
         } else {

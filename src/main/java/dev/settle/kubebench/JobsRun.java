@@ -52,7 +52,6 @@ final class JobsRun {
     private final List<Stage> stages;
     private final Map<String, KubeObject> jobs = new HashMap<>();
     private final List<Change> changes = new ArrayList<>();
-    private final List<String> doing = new ArrayList<>();
     private final Notices notices = new Notices("Job");
 
     JobsRun(Experiment experiment, Ledger ledger, View view) {
@@ -110,7 +109,7 @@ final class JobsRun {
     }
 
     private Step working() {
-        return notices.on(ledger.working(doing).doing(changes));
+        return notices.on(ledger.working("waiting for its Jobs").doing(changes));
     }
 
     private Stream<Stage> open(List<Stage> among) {
@@ -161,8 +160,7 @@ final class JobsRun {
             ledger.set("submittedAt", view.now());
             notices.created();
         }
-        ledger.put(TaskStatus.of(stage.name(), Verdict.Running, view.now()));
-        doing.add(stage.name() + ": starting");
+        ledger.goesOn(ledger.begun(stage.name(), view.now()), "starting");
     }
 
     private void observe(Stage stage) {
@@ -175,18 +173,14 @@ final class JobsRun {
             withoutJob(stage, known);
             return;
         }
-        TaskStatus task = known.verdict() == Verdict.Pending
-                ? TaskStatus.of(stage.name(), Verdict.Running, job.get().created())
-                : known;
+        TaskStatus task = ledger.begun(stage.name(), job.get().created());
         JobState state = JobState.ofUsersProgram(job.get(), view);
         if (state instanceof JobState.Succeeded) {
             ledger.put(succeeded(stage, task, job.get()));
         } else if (state instanceof JobState.Failed failure) {
             ledger.put(harvest.failed(stage, task, podOf(stage), failure));
         } else {
-            ledger.put(task);
-            doing.add(
-                    stage.name() + ": " + (state instanceof JobState.Waiting waiting ? waiting.message() : "running"));
+            ledger.goesOn(task, state);
         }
     }
 

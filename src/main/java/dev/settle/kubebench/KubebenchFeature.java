@@ -43,8 +43,8 @@ public final class KubebenchFeature implements Feature, Agent.Provider {
                                 "delete"),
                         Permission.to(Scope.OBJECT_NAMESPACE, Kind.CONFIG_MAP, "get"),
                         Permission.to(Scope.OBJECT_NAMESPACE, Kind.SECRET, "get", "create"),
-                        Permission.to(Scope.OBJECT_NAMESPACE, Preparation.LOCAL_QUEUE, "get"),
-                        Permission.to(Scope.CLUSTER, Preparation.VOLCANO_QUEUE, "get"),
+                        Permission.to(Scope.OBJECT_NAMESPACE, Surroundings.LOCAL_QUEUE, "get"),
+                        Permission.to(Scope.CLUSTER, Surroundings.VOLCANO_QUEUE, "get"),
                         Permission.to(Scope.CLUSTER, Kind.NODE, "get"))
                 .forEach(permission -> permissions.add(permission.optional()));
         return permissions;

@@ -5,6 +5,7 @@ import dev.settle.cluster.Durations;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
+import dev.settle.job.JobState;
 import dev.settle.kubebench.model.Engine;
 import dev.settle.kubebench.model.KubebenchStatus;
 import dev.settle.kubebench.model.KubebenchStatus.Setup;
@@ -17,6 +18,7 @@ import dev.settle.reconcile.Requests;
 import dev.settle.reconcile.Step;
 import dev.settle.reconcile.View;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +41,7 @@ final class Ledger {
     private final Instant now;
     private final ObjectNode fields = Json.object();
     private final Map<String, TaskStatus> tasks = new LinkedHashMap<>();
+    private final List<String> activities = new ArrayList<>();
 
     Ledger(KubeObject job, Instant now) {
         this.job = job;
@@ -110,6 +113,21 @@ final class Ledger {
         // Twice as many, since each task may have a closing step.
         tasks.put(
                 task.name(), task.within(TASK_BYTES / (2 * job.at("/spec/tasks").size() + 1)));
+    }
+
+    /** A stage whose pod or Job is there has begun, even if a crash kept that from being stored. */
+    TaskStatus begun(String name, Instant since) {
+        return task(name).verdict() == Verdict.Pending ? TaskStatus.of(name, Verdict.Running, since) : task(name);
+    }
+
+    /** Adds to the message of this pass. */
+    void goesOn(TaskStatus task, String doing) {
+        put(task);
+        activities.add(task.name() + ": " + doing);
+    }
+
+    void goesOn(TaskStatus task, JobState state) {
+        goesOn(task, state instanceof JobState.Waiting waiting ? waiting.message() : "running");
     }
 
     boolean failing() {
@@ -211,9 +229,14 @@ final class Ledger {
         return verdict(status).recording(status).progress(done(), total());
     }
 
-    /** A step of a job that goes on. The status is stored only if it changed. */
-    Step working(List<String> doing) {
-        String what = StringUtils.abbreviate(String.join("; ", doing), MESSAGE_CHARS);
+    /**
+     * A step of a job that goes on. The status is stored only if it changed.
+     *
+     * @param otherwise the message if no stage goes on
+     */
+    Step working(String otherwise) {
+        String what =
+                activities.isEmpty() ? otherwise : StringUtils.abbreviate(String.join("; ", activities), MESSAGE_CHARS);
         Step step = failing()
                 ? Step.working("Stopping", message().lines().findFirst().orElse(""))
                 : Step.working(KubebenchStatus.RUNNING, what);

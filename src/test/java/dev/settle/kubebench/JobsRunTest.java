@@ -286,7 +286,7 @@ class JobsRunTest {
     void aQueueIsWhicheverSchedulersItIsAndMustExist() {
         for (boolean exists : List.of(true, false)) {
             Scene scene = new Scene("{queue: {name: q}, tasks: [{name: a, container: {image: i}}]}", false);
-            Ref queue = Preparation.VOLCANO_QUEUE.ref("", "q");
+            Ref queue = Surroundings.VOLCANO_QUEUE.ref("", "q");
             scene.view.answering(new Query.Served("kueue.x-k8s.io", "", "LocalQueue"), Optional.empty());
             scene.view.answering(new Query.Served("scheduling.volcano.sh", "", "Queue"), Optional.of(queue.kind()));
             scene.lookup(queue, exists ? KubeObject.of(queue) : null);

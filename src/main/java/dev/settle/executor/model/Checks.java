@@ -1,10 +1,8 @@
 package dev.settle.executor.model;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Problem;
-import dev.settle.job.Sizes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a spec that fits its schema. Whatever settle would not honour is refused by name. */
 public final class Checks {
-    /** Fits a ConfigMap. */
-    private static final int SPEC_KIB = 900;
-
-    /** Leaves half a MiB for the status, which takes up to {@link #EXECUTION_KIB}, {@link #TERMS_KIB} and a result. */
-    private static final int RUN_KIB = 1024;
-
-    private static final int EXECUTION_KIB = 128;
-    private static final int TERMS_KIB = 64;
-    private static final int PASSED_ON_KIB = 32;
-
     private static final long LONGEST_DEADLINE = 365L * 24 * 3600;
     private static final Pattern VARIABLE = Pattern.compile("[-._a-zA-Z][-._a-zA-Z0-9]{0,200}");
     private static final Pattern COMMIT = Pattern.compile("[0-9a-fA-F]{4,40}");
@@ -89,29 +77,9 @@ public final class Checks {
     /** The problems of the first check that finds any. The size comes first, and a template needs all else sound. */
     public static List<Problem> inTurn(
             KubeObject object, Supplier<List<Problem>> fields, Supplier<List<Problem>> templates) {
-        List<Problem> found = size(object.at("/spec"));
-        if (found.isEmpty() && object.kind().equals(Kinds.RUN)) {
-            found = Sizes.withoutStatusOver(RUN_KIB, object);
-        }
+        List<Problem> found = Limits.of(object);
         found = found.isEmpty() ? fields.get() : found;
         return found.isEmpty() ? templates.get() : found;
-    }
-
-    /** For a spec, or a whole Job. */
-    public static List<Problem> size(JsonNode json) {
-        return Sizes.over(SPEC_KIB, "spec", json, "keep large content at a URL or in git");
-    }
-
-    static List<Problem> size(Execution execution) {
-        return Sizes.over(
-                EXECUTION_KIB,
-                "its description",
-                execution.bounded().json(),
-                "its labels, type and repository are copied into each run's status, so shorten those");
-    }
-
-    public static List<Problem> size(RunStatus.Terms terms) {
-        return Sizes.over(TERMS_KIB, "its list of Secrets", terms, "map whole Secrets with envSecrets");
     }
 
     private void content(Content content) {
@@ -161,10 +129,7 @@ public final class Checks {
         }
         String path = "spec.executionRequest.";
         unsupported(path, request);
-        passedOn(path + "name", request.name());
-        passedOn(path + "testSuiteName", request.testSuiteName());
-        passedOn(path + "runningContext", request.runningContext());
-        passedOn(path + "executionLabels", request.executionLabels());
+        problems.addAll(Limits.ofRequest(path, request));
         sameNamespace(path + "namespace", request.namespace(), namespace);
         sameNamespace(path + "executionNamespace", request.executionNamespace(), namespace);
         long deadline = request.activeDeadlineSeconds();
@@ -180,12 +145,6 @@ public final class Checks {
         for (Map.Entry<String, String> label : request.executionLabels().entrySet()) {
             boolean valid = Names.isLabelKey(label.getKey()) && Names.isLabelValue(label.getValue());
             refuse(!valid, path + "executionLabels." + label.getKey(), "is not a valid label");
-        }
-    }
-
-    private void passedOn(String path, @Nullable Object value) {
-        if (value != null) {
-            problems.addAll(Sizes.over(PASSED_ON_KIB, path, value, "it is copied into the run's status and events"));
         }
     }
 

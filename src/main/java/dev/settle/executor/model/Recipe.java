@@ -54,7 +54,7 @@ public record Recipe(
                 executor,
                 request,
                 new TreeMap<>(request.variables()));
-        CannotRun.unlessSound(test, Checks.size(recipe.execution(Identity.sample(namespace))));
+        CannotRun.unlessSound(test, Limits.of(recipe.execution(Identity.sample(namespace))));
         return recipe;
     }
 

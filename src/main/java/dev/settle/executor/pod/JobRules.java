@@ -6,8 +6,8 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Problem;
 import dev.settle.cluster.Schema;
 import dev.settle.executor.model.CannotRun;
-import dev.settle.executor.model.Checks;
 import dev.settle.executor.model.Identity;
+import dev.settle.executor.model.Limits;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -83,7 +83,7 @@ final class JobRules {
                                 + "its variables, variablesFile and scripts in one argument); move the text to content");
             }
         }
-        CannotRun.unlessSound("the Job", Checks.size(job));
+        CannotRun.unlessSound("the Job", Limits.ofSpec(job));
     }
 
     /** A Test, its TestSource and the run each have a limit of their own, and all three can add to one ConfigMap. */

@@ -7,9 +7,9 @@ import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.executor.content.ContentAgent;
 import dev.settle.executor.model.CannotRun;
-import dev.settle.executor.model.Checks;
 import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Identity;
+import dev.settle.executor.model.Limits;
 import dev.settle.executor.model.Recipe;
 import dev.settle.executor.model.RunStatus;
 import dev.settle.executor.model.Text;
@@ -86,7 +86,7 @@ public final class TestJob {
                 recipe.request().negativeTest(),
                 environment.secretsOf(main),
                 ttl == null ? null : ttl.asLong());
-        CannotRun.unlessSound("test/" + recipe.testName(), Checks.size(terms));
+        CannotRun.unlessSound("test/" + recipe.testName(), Limits.of(terms));
         JobRules.checkData("its content, variablesFile and scripts", volumes.files());
         JobRules.checkData("its inline secrets", environment.inlineSecrets());
         return new Launch(job, inputs(), terms);
