@@ -22,6 +22,7 @@ import java.util.Map;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import okhttp3.Credentials;
+import org.eclipse.jgit.api.Git;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -122,6 +123,16 @@ class ContentAgentTest {
         repository.require("Bearer hunter2");
         assertThat(checkOut(url, "{authType: header}", Map.of(ContentAgent.TOKEN, "hunter2")))
                 .contains(last);
+    }
+
+    @Test
+    void nothingWorksOnTheCheckoutInTheBackground() throws IOException {
+        checkOut(url, "{}", Map.of());
+
+        try (Git git = Git.open(pod.resolve("data/repo").toFile())) {
+            assertThat(git.getRepository().getConfig().getBoolean("gc", "autoDetach", true))
+                    .isFalse();
+        }
     }
 
     @Test

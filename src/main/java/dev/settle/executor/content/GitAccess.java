@@ -137,7 +137,7 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
 
         @Override
         public FileBasedConfig openJGitConfig(Config parent, FS fs) {
-            return new FileBasedConfig(parent, null, fs) {
+            FileBasedConfig config = new FileBasedConfig(parent, null, fs) {
                 @Override
                 public void load() {
                     // There is no file.
@@ -153,6 +153,9 @@ final class GitAccess extends JDKHttpConnectionFactory implements TransportConfi
                     return false;
                 }
             };
+            // After a fetch JGit would tidy up in the background, and its lock file would vanish as the tree is walked.
+            config.setBoolean("gc", null, "autoDetach", false);
+            return config;
         }
     }
 }
