@@ -31,7 +31,7 @@ final class Bench implements AutoCloseable {
     /** Reports with --no-sync never call it. */
     static final ClusterId CLUSTER = new ClusterId("bench", "https://127.0.0.1:1/");
 
-    final TableView view = new TableView();
+    final TableView view = new TableView().caching();
     final Store store;
     final Archive archive;
     /** In order, as the engine would make them. */

@@ -26,7 +26,15 @@ public final class TableView implements View {
     private final Map<Effect<?>, Effect.Result<?>> results = new HashMap<>();
     private final Map<Ref, String> refusals = new HashMap<>();
     private final Set<Kind> hidden = new HashSet<>();
+    private final Map<List<Object>, KubeObject> kept = new HashMap<>();
+    private boolean caching;
     private Instant now = START;
+
+    /** As a cache does, hands out one instance for each version, so that what is derived from it lasts. */
+    public TableView caching() {
+        caching = true;
+        return this;
+    }
 
     /** Adds objects, replacing those of the same name. */
     public TableView with(KubeObject... more) {
@@ -91,7 +99,11 @@ public final class TableView implements View {
         }
         return objects.values().stream()
                 .filter(source::holds)
-                .map(source.fields()::trim)
+                .map(object -> caching
+                        ? kept.computeIfAbsent(
+                                List.of(object, source.fields()),
+                                key -> source.fields().trim(object))
+                        : source.fields().trim(object))
                 .sorted(Comparator.comparing(KubeObject::namespace).thenComparing(KubeObject::name))
                 .toList();
     }

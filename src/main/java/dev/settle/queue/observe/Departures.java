@@ -1,6 +1,5 @@
 package dev.settle.queue.observe;
 
-import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,10 +26,10 @@ public final class Departures {
         byUid.remove(uid);
     }
 
-    synchronized List<KubeObject> of(Kind kind) {
+    synchronized List<KubeObject> of(Watched kind) {
         return byUid.values().stream()
                 .filter(last -> last.kind().group().equals(kind.group())
-                        && last.kind().name().equals(kind.name()))
+                        && last.kind().name().equals(kind.kind()))
                 .toList();
     }
 }

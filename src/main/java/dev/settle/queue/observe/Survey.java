@@ -130,15 +130,17 @@ public final class Survey {
         Optional<Source> served = source(watched);
         if (served.isEmpty()) {
             unserved.add(watched);
+            // No pass would take these up, and they would keep the place of others.
+            departures.of(watched).forEach(last -> departures.forget(last.uid()));
             return new Listing(List.of(), true, "");
         }
         Source all = served.get();
         try {
             if (view.canSee(all)) {
-                return new Listing(withDeparted(all), true, "");
+                return new Listing(withDeparted(watched, all), true, "");
             } else if (all.kind().namespaced() && !homeNamespace.isEmpty() && view.canSee(all.in(homeNamespace))) {
                 warn(all + " may be listed only in namespace " + homeNamespace);
-                return new Listing(withDeparted(all.in(homeNamespace)), false, homeNamespace);
+                return new Listing(withDeparted(watched, all.in(homeNamespace)), false, homeNamespace);
             }
             warn(all + " may not be listed");
         } catch (ApiException e) {
@@ -152,10 +154,10 @@ public final class Survey {
     }
 
     /** They come first, so that a job that has taken the name of one of them wins. */
-    private List<KubeObject> withDeparted(Source source) {
+    private List<KubeObject> withDeparted(Watched watched, Source source) {
         List<KubeObject> listed = view.list(source);
         // Asked after the list, which may then still hold one; asked before, one could be in neither.
-        List<KubeObject> gone = departures.of(source.kind());
+        List<KubeObject> gone = departures.of(watched);
         if (gone.isEmpty()) {
             return listed;
         }

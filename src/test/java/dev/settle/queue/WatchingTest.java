@@ -16,6 +16,7 @@ import dev.settle.queue.model.TaskRow;
 import dev.settle.queue.store.Book;
 import dev.settle.queue.store.Ledger;
 import dev.settle.reconcile.Change;
+import dev.settle.reconcile.Effect;
 import dev.settle.reconcile.Sync;
 import dev.settle.reconcile.Transition;
 import dev.settle.reconcile.Transition.Phase;
@@ -26,8 +27,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What a controller makes of jobs that its watches saw go between two passes. */
-class DeparturesTest extends BenchCase {
+/** What a controller carries from pass to pass: the rows that it found right, and the jobs that it saw go. */
+class WatchingTest extends BenchCase {
     private static final KubeObject JOB = inQueue(job("train", 1, "cpu: 1"), "q");
     private static final KubeObject POD = pod("train-0", "node", "cpu: 1").ownedBy(JOB);
 
@@ -101,5 +102,51 @@ class DeparturesTest extends BenchCase {
         assertThat(sync.reconcile(bench.at(2).view).announcements())
                 .extracting(Transition::phase)
                 .containsExactly(Phase.SUCCEEDED);
+    }
+
+    @Test
+    void aRowFollowsItsPodsAndItsQueueThoughTheJobStandsStill() throws IOException {
+        KubeObject waiting = pod("train-0", "", "cpu: 1").ownedBy(JOB);
+        bench.with(JOB, waiting);
+        passes(1);
+        bench.with(Fixtures.pulling(POD));
+        passes(2);
+        assertThat(bench.job("train").reason()).isEqualTo("ImagePullBackOff");
+
+        bench.with(Fixtures.object(Fixtures.POD_GROUP, "group", "spec: {queue: other}")
+                .ownedBy(JOB));
+        passes(3);
+        assertThat(bench.job("train").queue()).isEqualTo("other");
+    }
+
+    @Test
+    void whatAnotherProcessStoredIsMendedThoughNothingChangesInTheCluster() throws IOException {
+        KubeObject pulling = Fixtures.pulling(POD);
+        bench.with(JOB, pulling);
+        passes(1);
+        bench.with(pod("train-0", "", "cpu: 1").ownedBy(JOB))
+                .run(Ledger.forSnapshot(bench.store, Bench.CLUSTER), Book.JOBS);
+        assertThat(bench.job("train").reason()).isEmpty();
+
+        bench.with(pulling);
+        passes(2);
+        assertThat(bench.job("train").reason()).isEqualTo("ImagePullBackOff");
+        assertThat(bench.archive.tasks(bench.jobs()))
+                .extracting(TaskRow::nodeName)
+                .containsExactly("node");
+    }
+
+    @Test
+    void whatGoesWhileTheStoreIsAwayIsStoredWhenItIsBack() throws IOException {
+        bench.with(JOB, POD);
+        passes(1);
+        depart(ended(JOB, "Complete", 1, 2), exited(POD, 0, 2));
+        // A write that is decided on and never made.
+        assertThat(sync.reconcile(bench.at(2).view).changes()).hasSize(1);
+        bench.view.answering(ledger.read(Book.JOBS), new Effect.Result.Failed<>("away"));
+        assertThat(sync.reconcile(bench.view).outcome().reason()).isEqualTo(StoredSync.STORE_FAILED);
+
+        assertThat(passes(3)).containsExactly(Phase.SUCCEEDED);
+        assertThat(bench.job("train").status()).isEqualTo(Status.SUCCEEDED);
     }
 }
