@@ -1,31 +1,26 @@
 package dev.settle.bench;
 
 import static dev.settle.bench.Row.count;
+import static dev.settle.bench.stage.Work.AT_ONCE;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.bench.stage.Cable;
+import dev.settle.bench.stage.InstantJobs;
+import dev.settle.bench.stage.Sample;
+import dev.settle.bench.stage.Server;
+import dev.settle.bench.stage.Stage;
+import dev.settle.bench.stage.Work;
 import dev.settle.cluster.Api;
-import dev.settle.cluster.Caches;
-import dev.settle.cluster.Fields;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
-import dev.settle.cluster.Selector;
-import dev.settle.cluster.Slice;
-import dev.settle.cluster.Source;
-import dev.settle.testing.TestCluster;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.TimeUnit;
 
 /** One Shim on many nodes, whose Jobs end at once. */
 record Rollouts(Benchmark benchmark) {
-    private static final Kind SHIM = new Kind("runtime.spinkube.dev", "v1alpha1", "Shim", "shims", false);
-    private static final String NAME = "bench";
-    private static final JsonNode AT_ONCE = Json.object("type", "recreate");
     private static final JsonNode TEN_AT_A_TIME = Json.object("type", "rolling", "rolling", Map.of("maxUpdate", 10));
 
     private interface Rollout {
@@ -61,20 +56,18 @@ record Rollouts(Benchmark benchmark) {
                 Row.linear("The same, `rolling` with `maxUpdate: 10`", medians.get(3), smaller, medians.get(2)));
     }
 
+    /** The floor waits for the CRDs too, so that every side meets a server of the same age. */
     private Sample checked(int nodes, Rollout rollout) throws IOException {
-        try (Stage stage = new Stage(benchmark, nodes)) {
+        try (Stage stage = benchmark.stage(nodes).withMatureCrds()) {
             Sample sample = rollout.on(stage);
-            Source provisioned = Source.of(Kind.NODE)
-                    .labelled(Selector.of(Map.of(NAME, "provisioned")))
-                    .keeping(Fields.of());
-            Stage.expect("provisioned nodes", stage.api().list(provisioned).size(), nodes);
+            stage.expect(nodes, Kind.NODE, Work::isProvisioned);
             return sample;
         }
     }
 
     private Sample driven(int nodes, Rollout rollout) throws IOException {
         return checked(nodes, stage -> {
-            try (InstantJobs jobs = new InstantJobs(stage.api())) {
+            try (InstantJobs jobs = InstantJobs.bare(stage.api())) {
                 Sample sample = rollout.on(stage);
                 Stage.expect("Jobs", jobs.count(), nodes);
                 return sample;
@@ -103,60 +96,30 @@ record Rollouts(Benchmark benchmark) {
     }
 
     private static void label(Api api, String node, String value) {
-        api.patch(Kind.NODE.ref("", node), "", Json.object("metadata", Map.of("labels", Map.of(NAME, value))));
+        api.patch(Kind.NODE.ref("", node), "", Json.object("metadata", Map.of("labels", Map.of(Work.NAME, value))));
     }
 
     private static Sample once(Stage stage, JsonNode strategy) throws IOException {
-        String manifest = stage.manifest(List.of(shim(strategy)));
+        stage.write("shim.json", List.of(Work.shim(strategy)));
         return stage.counting(
-                () -> stage.settle("shim", "install", "--yes", "-f", manifest).await());
+                () -> stage.settle("shim", "install", "--yes", "-f", "shim.json").await());
     }
 
     private static Sample fromAfar(Stage stage) throws IOException {
-        try (Distance distance = new Distance(stage.api().connection().server().port(), Duration.ofMillis(20))) {
-            stage.routeThrough(distance.port());
-            return once(stage, AT_ONCE);
+        try (Cable cable = new Cable(stage.api().connection().server().toString(), Duration.ofMillis(20))) {
+            stage.routeThrough(cable);
+            Sample sample = once(stage, AT_ONCE);
+            if (!cable.wasUsed()) {
+                throw new IllegalStateException("settle reached the API server without the delay");
+            }
+            return sample;
         }
     }
 
     /** From the Shim's creation until it is Ready, with the controller already leading. */
     private static Sample served(Stage stage) throws IOException {
-        try (Program controller = stage.settle("controller", "serve", "--port", "0");
-                Caches caches = new Caches(stage.api(), true)) {
-            TestCluster.eventually()
-                    .until(
-                            () -> stage.api().list(Source.of(Kind.LEASE).in("settle-system")),
-                            leases -> !leases.isEmpty());
-            Source shims = Source.of(SHIM);
-            CompletableFuture<Void> ready = new CompletableFuture<>();
-            caches.of(shims)
-                    .subscribeFromStart(changed -> ForkJoinPool.commonPool().execute(() -> {
-                        if (caches.of(shims).read(Slice.ALL).stream().anyMatch(shim -> shim.is("Ready"))) {
-                            ready.complete(null);
-                        }
-                    }));
-            return stage.counting(() -> {
-                long start = System.nanoTime();
-                stage.api().create(shim(AT_ONCE));
-                ready.orTimeout(30, TimeUnit.MINUTES).join();
-                return Sample.since(start).withMegabytes(controller.peakMegabytes());
-            });
-        }
-    }
-
-    private static KubeObject shim(JsonNode strategy) {
-        Map<String, String> build = Map.of(
-                "os", "linux",
-                "arch", "amd64",
-                "location", "https://example.test/shim.tar.gz",
-                "sha256", "0".repeat(64));
-        return KubeObject.of(
-                SHIM.ref("", NAME),
-                "spec",
-                Json.object(
-                        "nodeSelector", Map.of("kubernetes.io/os", "linux"),
-                        "runtimeClass", Map.of("name", NAME, "handler", NAME),
-                        "fetchStrategy", Map.of("platforms", List.of(build)),
-                        "rolloutStrategy", strategy));
+        Server server = new Server(stage);
+        server.startUp(0);
+        return stage.counting(() -> server.drive(List.of(Work.shim(AT_ONCE))));
     }
 }

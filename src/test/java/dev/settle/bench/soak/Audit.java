@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.settle.bench.soak.Controller.Memory;
 import dev.settle.bench.soak.Piece.Sort;
+import dev.settle.bench.stage.Sample;
 import dev.settle.webhook.Receiver;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -98,14 +99,13 @@ final class Audit {
     }
 
     private void flat(String check, List<Memory> samples, ToDoubleFunction<Memory> part) {
-        List<Double> warm =
-                samples.stream().skip(WARM_UP_SAMPLES).map(part::applyAsDouble).toList();
+        List<Memory> warm = samples.stream().skip(WARM_UP_SAMPLES).toList();
         if (warm.size() < 2 * COMPARED_SAMPLES) {
             out.printf("| %s | The last process ran for too short a time | not judged |%n", check);
             return;
         }
-        double early = median(warm.subList(0, COMPARED_SAMPLES));
-        double late = median(warm.subList(warm.size() - COMPARED_SAMPLES, warm.size()));
+        double early = Sample.median(warm.subList(0, COMPARED_SAMPLES), part);
+        double late = Sample.median(warm.subList(warm.size() - COMPARED_SAMPLES, warm.size()), part);
         row(
                 check,
                 String.format(
@@ -115,10 +115,6 @@ final class Audit {
                         late,
                         warm.size() - COMPARED_SAMPLES),
                 late <= early * MOST_GROWTH ? List.of() : List.of("it grew by more than a tenth"));
-    }
-
-    private static double median(List<Double> values) {
-        return values.stream().sorted().toList().get(values.size() / 2);
     }
 
     private Stream<Piece> of(Sort sort) {

@@ -1,5 +1,6 @@
 package dev.settle.bench.soak;
 
+import dev.settle.bench.stage.Program;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -12,7 +13,6 @@ import java.util.regex.Pattern;
 /** The installed {@code controller serve}, one process after another. */
 final class Controller implements AutoCloseable {
     private static final Pattern LIVE_BYTES = Pattern.compile("Total +\\d+ +(\\d+)");
-    private static final Pattern RESIDENT_KILOBYTES = Pattern.compile("VmRSS:\\s+(\\d+)");
 
     private final ProcessBuilder command;
     private final Path logs;
@@ -53,14 +53,14 @@ final class Controller implements AutoCloseable {
     /** A histogram of classes begins with a full collection. Each is kept, to show what grew. */
     Memory measure(int minute) throws IOException {
         String pid = String.valueOf(process.pid());
-        double resident = number(RESIDENT_KILOBYTES, Files.readString(Path.of("/proc", pid, "status")));
+        double resident = Program.megabytes(process, "VmRSS");
         Process jcmd = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), pid, "GC.class_histogram")
                 .redirectErrorStream(true)
                 .start();
         String histogram = new String(jcmd.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         Files.writeString(logs.resolve("heap-" + minute + ".txt"), histogram);
-        Memory now = new Memory(number(LIVE_BYTES, histogram) / (1 << 20), resident / (1 << 10));
+        Memory now = new Memory(liveBytes(histogram) / (1 << 20), resident);
         memory.add(now);
         return now;
     }
@@ -70,10 +70,10 @@ final class Controller implements AutoCloseable {
         return List.copyOf(memory);
     }
 
-    private static double number(Pattern pattern, String text) throws IOException {
-        Matcher found = pattern.matcher(text);
+    private static double liveBytes(String histogram) throws IOException {
+        Matcher found = LIVE_BYTES.matcher(histogram);
         if (!found.find()) {
-            throw new IOException("cannot measure the controller's memory: " + text);
+            throw new IOException("cannot measure the controller's memory: " + histogram);
         }
         return Long.parseLong(found.group(1));
     }

@@ -1,5 +1,6 @@
 package dev.settle.bench.soak;
 
+import dev.settle.bench.stage.Cable;
 import dev.settle.sandbox.ControlPlane;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,10 +1,15 @@
 package dev.settle.bench.soak;
 
+import static dev.settle.executor.model.Kinds.RUN;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.settle.bench.stage.Work;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
+import dev.settle.kubebench.model.Kubebench;
+import dev.settle.operation.model.Kinds;
 import dev.settle.testing.Archives;
 import dev.settle.testing.FileServer;
 import java.util.List;
@@ -19,11 +24,7 @@ record Piece(Sort sort, int number) {
     static final Pattern NAME = Pattern.compile("soak-[a-z]+-\\d{6}");
 
     static final String FAILING_IMAGE = "example.test/failing:1";
-    static final Kind WEBHOOK = new Kind("executor.testkube.io", "v1", "Webhook", "webhooks", true);
 
-    private static final String PASSING_IMAGE = "example.test/passing:1";
-    private static final Kind EXECUTOR = new Kind("executor.testkube.io", "v1", "Executor", "executors", true);
-    private static final Kind TEST = new Kind("tests.testkube.io", "v3", "Test", "tests", true);
     private static final String SHIM = "wasm";
 
     enum Sort {
@@ -41,10 +42,10 @@ record Piece(Sort sort, int number) {
 
         Kind kind() {
             return switch (this) {
-                case SHIM -> new Kind("runtime.spinkube.dev", "v1alpha1", "Shim", "shims", false);
-                case OPERATION -> new Kind("operator.kubeadm.x-k8s.io", "v1alpha1", "Operation", "operations", false);
-                case BENCHMARK -> new Kind("kubeflow.org", "v1alpha2", "KubebenchJob", "kubebenchjobs", true);
-                case TEST -> new Kind("tests.testkube.io", "v1", "TestExecution", "testexecutions", true);
+                case SHIM -> Work.SHIM;
+                case OPERATION -> Kinds.OPERATION;
+                case BENCHMARK -> Kubebench.KIND;
+                case TEST -> RUN;
                 case JOB -> Kind.JOB;
             };
         }
@@ -68,18 +69,11 @@ record Piece(Sort sort, int number) {
     static List<KubeObject> setting(String receiver) {
         List<String> events = Stream.of(Sort.values()).flatMap(Sort::events).toList();
         return List.of(
-                executor("passing", PASSING_IMAGE),
-                executor("failing", FAILING_IMAGE),
-                KubeObject.of(TEST.ref("default", "passing"), "spec", Map.of("type", "soak/passing")),
-                KubeObject.of(TEST.ref("default", "failing"), "spec", Map.of("type", "soak/failing")),
-                KubeObject.of(WEBHOOK.ref("settle-system", "soak"), "spec", Map.of("uri", receiver, "events", events)));
-    }
-
-    private static KubeObject executor(String name, String image) {
-        return KubeObject.of(
-                EXECUTOR.ref("default", name),
-                "spec",
-                Json.object("executor_type", "container", "image", image, "types", List.of("soak/" + name)));
+                Work.executor("passing", Work.IMAGE),
+                Work.executor("failing", FAILING_IMAGE),
+                Work.test("passing", "passing"),
+                Work.test("failing", "failing"),
+                Work.webhook("settle-system", receiver, events));
     }
 
     String name() {
@@ -108,9 +102,9 @@ record Piece(Sort sort, int number) {
     KubeObject object(FileServer downloads) {
         return switch (sort) {
             case SHIM -> KubeObject.of(ref(), "spec", upgrade(downloads));
-            case OPERATION -> KubeObject.of(ref(), "spec", operation());
-            case BENCHMARK -> KubeObject.of(ref(), "spec", benchmark());
-            case TEST -> KubeObject.of(ref(), "spec", Map.of("test", Map.of("name", fails() ? "failing" : "passing")));
+            case OPERATION -> Work.operation(name(), "Auto", Work.group("all", Json.object(), echo()));
+            case BENCHMARK -> Work.benchmark(name(), List.of(Work.IMAGE, image()));
+            case TEST -> Work.run(name(), fails() ? "failing" : "passing");
             case JOB -> queued();
         };
     }
@@ -124,29 +118,18 @@ record Piece(Sort sort, int number) {
                 "ttlSecondsAfterFinished", 120);
     }
 
-    private JsonNode operation() {
-        JsonNode commands =
-                Json.object("commands", List.of(Map.of("exec", Map.of("command", List.of("echo", name())))));
-        JsonNode group =
-                Json.object("metadata", Map.of("name", "all"), "spec", Map.of("template", Map.of("spec", commands)));
-        return Json.object("custom", Map.of("workflow", List.of(group)));
-    }
-
-    private JsonNode benchmark() {
-        return Json.object(
-                "tasks", List.of(
-                        Map.of("name", "first", "container", container(false)),
-                        Map.of("name", "second", "container", container(fails()), "dependencies", List.of("first"))));
+    private JsonNode echo() {
+        return Json.object("exec", Map.of("command", List.of("echo", name())));
     }
 
     /** The controller deletes it once its end is stored. */
     private KubeObject queued() {
-        JsonNode pod = Json.object("restartPolicy", "Never", "containers", List.of(container(fails())));
+        JsonNode pod = Json.object("restartPolicy", "Never", "containers", List.of(Map.of("name", "main", "image", image())));
         return KubeObject.of(ref(), "spec", Map.of("backoffLimit", 0, "template", Map.of("spec", pod)))
                 .withAnnotations(Map.of("scheduling.volcano.sh/queue-name", "soak", "paddleflow/job-ttl-seconds", "0"));
     }
 
-    private static JsonNode container(boolean failing) {
-        return Json.object("name", "main", "image", failing ? FAILING_IMAGE : PASSING_IMAGE);
+    private String image() {
+        return fails() ? FAILING_IMAGE : Work.IMAGE;
     }
 }

@@ -1,8 +1,10 @@
 package dev.settle.bench.soak;
 
+import dev.settle.bench.stage.Cable;
+import dev.settle.bench.stage.Programs;
+import dev.settle.bench.stage.Work;
 import dev.settle.cli.Features;
 import dev.settle.sandbox.LocalCluster;
-import dev.settle.sandbox.Sandbox;
 import dev.settle.sandbox.SandboxNodes;
 import dev.settle.testing.TestCluster;
 import dev.settle.webhook.Receiver;
@@ -11,10 +13,9 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** Runs {@code controller serve} with steady work for every feature while things break, and then audits the result. */
 public final class Soak {
@@ -24,13 +25,13 @@ public final class Soak {
     /** How long nothing more must happen at the end, so that work which is done twice has time to show. */
     private static final int QUIET_SECONDS = 10;
 
-    private final String settle;
+    private final Programs programs;
     private final int seconds;
     private final PrintWriter out;
     private long start;
 
-    public Soak(String settle, int minutes, PrintWriter out) {
-        this.settle = settle;
+    public Soak(Programs programs, int minutes, PrintWriter out) {
+        this.programs = programs;
         this.seconds = 60 * minutes;
         this.out = out;
     }
@@ -41,8 +42,8 @@ public final class Soak {
         System.err.println("The controller's log and heap histograms are in " + logs);
         try (Database database = new Database(postgres);
                 Receiver receiver = new Receiver();
-                Cable toStore = new Cable(database.url());
-                Cable toReceiver = new Cable(receiver.url());
+                Cable toStore = new Cable(database.url(), Duration.ZERO);
+                Cable toReceiver = new Cable(receiver.url(), Duration.ZERO);
                 LocalCluster cluster = LocalCluster.start(
                         Files.createTempDirectory("settle-soak-"), Features.agents(), System.getenv(), this::say);
                 Churn churn = new Churn(cluster);
@@ -84,14 +85,7 @@ public final class Soak {
     }
 
     private ProcessBuilder command(LocalCluster cluster, String... args) {
-        ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(Stream.of(settle), Stream.of(args)).toList());
-        builder.environment()
-                .putAll(Map.of(
-                        "KUBECONFIG", cluster.folder().resolve("kubeconfig").toString(),
-                        "HOME", cluster.folder().toString(),
-                        "SETTLE_AGENT_IMAGE", Sandbox.AGENT_IMAGE));
-        return builder;
+        return programs.in(cluster.folder(), programs.settle(), args);
     }
 
     private void stress(Churn churn, Faults faults, Controller controller) throws IOException, InterruptedException {
@@ -119,11 +113,7 @@ public final class Soak {
         for (int second = 0; second < DRAIN_SECONDS && quiet < QUIET_SECONDS; second++) {
             TimeUnit.SECONDS.sleep(1);
             churn.advance();
-            long heard = receiver.accepted().stream()
-                    .map(Receiver.Request::id)
-                    .distinct()
-                    .count();
-            quiet = churn.isIdle() && heard >= events ? quiet + 1 : 0;
+            quiet = churn.isIdle() && Work.events(receiver) >= events ? quiet + 1 : 0;
         }
     }
 
