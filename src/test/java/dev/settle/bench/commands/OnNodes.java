@@ -63,7 +63,7 @@ final class OnNodes {
         stage.withMatureCrds();
         Check failed = script.leaves(n, TASK, "Ready").and(script.leaves(1, OPERATION, "Stalled"));
         script.time("operation apply -f fails.json -y, ten nodes at a time", 1, failed);
-        script.time("operation status", prints(n + 1, A_NODE));
+        script.time("operation status", prints(2, "01-all: Succeeded|02-last: Failed"));
         script.time("operation retry fails -y", 1, failed.and(asked(script, "retry", 1)));
         script.time("operation skip fails -y", 1, failed.and(asked(script, "skip", 1)));
         script.time("operation abort fails -y", failed.and(asked(script, "cancel", 1)));
@@ -93,6 +93,7 @@ final class OnNodes {
         int n = script.size();
         Stage stage = script.stage();
         QueuedJobs.add(stage.api(), n, n, 1);
+        QueuedJobs.addTooLarge(stage.api(), "large");
         script.time(
                 "queue sync, into an empty store",
                 ended -> stage.settle("queue", "jobs", "--no-sync").printing(n, A_JOB));
@@ -101,7 +102,7 @@ final class OnNodes {
         script.time("queue jobs", prints(n, A_JOB));
         script.time("queue jobs --no-sync", prints(n, A_JOB));
         script.time("queue nodes", prints(n, A_NODE));
-        script.time("queue why job-0", prints(1, "job-0 is running"));
+        script.time("queue why large", prints(1, "^LargerThanAnyNode"));
         Sample sample = new Server(stage, "--store=served.db").firstSync();
         stage.settle("queue", "jobs", "--no-sync", "--store=served.db").printing(n, A_JOB);
         script.rows().accept("The first sync under `serve`, with its start", sample);

@@ -75,11 +75,11 @@ final class Runs {
             copyFourTimes(stage, RUN);
             script.time("executor list runs", prints(5 * few, "\\bpassed\\b"));
 
-            // The receiver refuses the events of these, which leaves an outbox to list and to replay.
-            receiver.answer(503);
+            // A receiver that is gone leaves an outbox to list and to replay, and no command waits for it.
+            receiver.answer(410);
             stage.create(Work.runs("queued", few));
             script.time("executor cancel --all, N/5 that have not started", script.leaves(few, RUN, "Failed"));
-            script.time("webhook deliveries, N/5 waiting", prints(few, "\\bWaiting\\b"));
+            script.time("webhook deliveries, N/5 waiting", prints(few, "Waiting|Sending"));
             receiver.answer(200);
             script.time("webhook replay bench, N/5 waiting", counts(2 * few, "events", () -> Work.events(receiver)));
             script.time("webhook test bench", counts(2 * few + 1, "events", () -> Work.events(receiver)));

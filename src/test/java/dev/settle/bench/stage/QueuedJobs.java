@@ -24,6 +24,14 @@ public final class QueuedJobs {
         Stage.inParallel(jobs, i -> addJob(api, i, Stage.node(i % nodes), podsInAJob));
     }
 
+    /** A Job that no node has room for. */
+    public static void addTooLarge(Api api, String name) {
+        JsonNode container = Json.object(
+                "name", "train", "image", Work.IMAGE, "resources", Map.of("requests", Map.of("cpu", "1000")));
+        JsonNode pod = Json.object("restartPolicy", "Never", "containers", List.of(container));
+        api.create(KubeObject.of(Kind.JOB.ref("default", name), "spec", Map.of("template", Map.of("spec", pod))));
+    }
+
     private static void addQueues(Api api) {
         JsonNode anything = Json.object(
                 "openAPIV3Schema", Json.object("type", "object", "x-kubernetes-preserve-unknown-fields", true));
