@@ -27,7 +27,9 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}; all but the last two if none is named.")
+    @Parameters(
+            paramLabel = "SUITE",
+            description = "Any of ${COMPLETION-CANDIDATES}; all but the last two if none is named.")
     private List<Suite> suites = new ArrayList<>();
 
     @Option(names = "--settle", description = "The program to time.")

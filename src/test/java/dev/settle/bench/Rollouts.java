@@ -101,8 +101,8 @@ record Rollouts(Benchmark benchmark) {
 
     private static Sample once(Stage stage, JsonNode strategy) throws IOException {
         stage.write("shim.json", List.of(Work.shim(strategy)));
-        return stage.counting(
-                () -> stage.settle("shim", "install", "--yes", "-f", "shim.json").await());
+        return stage.counting(() ->
+                stage.settle("shim", "install", "--yes", "-f", "shim.json").await());
     }
 
     private static Sample fromAfar(Stage stage) throws IOException {

@@ -38,7 +38,9 @@ public record Commands(Programs programs, List<Integer> sizes) {
 
     /** Whether every command did its work. A wrong exit code also ends its feature's column. */
     public boolean run(List<Feature> features, PrintWriter out) {
-        out.printf("%nOne run of each. A cell in bold costs more than %s times a fifth of the size.%n%n", Sample.FIVE_TIMES);
+        out.printf(
+                "%nOne run of each. A cell in bold costs more than %s times a fifth of the size.%n%n",
+                Sample.FIVE_TIMES);
         out.println(line("Command", size -> String.format(Locale.ROOT, "N = %,d", size)));
         out.println("|---".repeat(sizes.size() + 1) + "|");
         boolean passed = true;

@@ -41,8 +41,10 @@ final class General {
     static void sandbox(Script script) throws IOException {
         Stage stage = script.stage();
         try {
-            script.time("sandbox up --nodes N", up -> stage.settle("queue", "nodes", "--sandbox", "-o", "name")
-                    .printing(script.size(), "worker-|control-plane"));
+            script.time(
+                    "sandbox up --nodes N",
+                    up -> stage.settle("queue", "nodes", "--sandbox", "-o", "name")
+                            .printing(script.size(), "worker-|control-plane"));
             script.time("sandbox env", prints(1, "^export KUBECONFIG="));
             script.time("sandbox down", down -> stage.settle("sandbox", "env").await(4));
         } finally {

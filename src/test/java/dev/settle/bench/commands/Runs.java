@@ -44,11 +44,11 @@ final class Runs {
             script.time("kubebench results --history", prints(5, few + "/" + few));
             script.time("kubebench results --history -o html", prints(1, "</html>"));
             script.time("kubebench compare run0 run1 --higher score", prints(1, "score"));
-            stage.create(Work.many(few, i -> Work.benchmark("queued-" + i, oneTask)
-                    .withLabels(Map.of(Kubebench.BENCHMARK, "queued"))));
+            stage.create(Work.many(
+                    few,
+                    i -> Work.benchmark("queued-" + i, oneTask).withLabels(Map.of(Kubebench.BENCHMARK, "queued"))));
             script.time(
-                    "kubebench cancel queued, N/5 that have not started",
-                    script.leaves(few, Kubebench.KIND, "Failed"));
+                    "kubebench cancel queued, N/5 that have not started", script.leaves(few, Kubebench.KIND, "Failed"));
             script.serve(
                     "N/5 KubebenchJobs",
                     6 * few,

@@ -124,7 +124,8 @@ record Piece(Sort sort, int number) {
 
     /** The controller deletes it once its end is stored. */
     private KubeObject queued() {
-        JsonNode pod = Json.object("restartPolicy", "Never", "containers", List.of(Map.of("name", "main", "image", image())));
+        JsonNode pod =
+                Json.object("restartPolicy", "Never", "containers", List.of(Map.of("name", "main", "image", image())));
         return KubeObject.of(ref(), "spec", Map.of("backoffLimit", 0, "template", Map.of("spec", pod)))
                 .withAnnotations(Map.of("scheduling.volcano.sh/queue-name", "soak", "paddleflow/job-ttl-seconds", "0"));
     }

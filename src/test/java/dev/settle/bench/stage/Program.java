@@ -112,8 +112,9 @@ public final class Program implements AutoCloseable {
     }
 
     public void expectLines(int lines, String expression) throws IOException {
-        long found =
-                output().lines().filter(Pattern.compile(expression).asPredicate()).count();
+        long found = output().lines()
+                .filter(Pattern.compile(expression).asPredicate())
+                .count();
         if (found != lines) {
             throw failure("printed " + found + " lines with `" + expression + "` instead of " + lines);
         }

@@ -95,7 +95,10 @@ public final class Stage implements Closeable {
     /** Fails unless so many objects of the kind pass the test, which sees their metadata and conditions. */
     public void expect(int wanted, Kind kind, Predicate<KubeObject> test) {
         List<KubeObject> all = api().list(Source.of(kind).keeping(Fields.of("status.conditions")));
-        expect(kind.plural() + " in the expected state", all.stream().filter(test).count(), wanted);
+        expect(
+                kind.plural() + " in the expected state",
+                all.stream().filter(test).count(),
+                wanted);
     }
 
     /** A run that skipped its work must not count. */

@@ -69,7 +69,8 @@ public final class Work {
     /** @param settings the other fields of its spec */
     public static JsonNode group(String name, ObjectNode settings, JsonNode... commands) {
         JsonNode template = Json.object("spec", Map.of("commands", List.of(commands)));
-        return Json.object("metadata", Map.of("name", name), "spec", settings.deepCopy().set("template", template));
+        return Json.object(
+                "metadata", Map.of("name", name), "spec", settings.deepCopy().set("template", template));
     }
 
     /** A task for each image, one after another. */
@@ -115,9 +116,6 @@ public final class Work {
 
     /** Delivery is at least once, so a repeat does not count. */
     public static long events(Receiver receiver) {
-        return receiver.accepted().stream()
-                .map(Receiver.Request::id)
-                .distinct()
-                .count();
+        return receiver.accepted().stream().map(Receiver.Request::id).distinct().count();
     }
 }
