@@ -16,6 +16,7 @@ import dev.settle.serve.Selection;
 import java.io.IOException;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,6 +58,8 @@ final class ServeCommand extends ClusterCommand {
 
     @Override
     protected Exit run(Session session) throws IOException {
+        // Asked for first, so that a signal during the login also ends in a clean stop.
+        CompletableFuture<Void> stop = terminal().interruption();
         require(
                 workers == null || (workers >= 1 && workers <= WORKER_LIMIT),
                 "--workers must be from 1 to " + WORKER_LIMIT);
@@ -87,7 +90,7 @@ final class ServeCommand extends ClusterCommand {
                         chosen,
                         inCluster,
                         new Log(terminal().err()))
-                .serveUntil(terminal().interruption());
+                .serveUntil(stop);
         return Exit.SETTLED;
     }
 
