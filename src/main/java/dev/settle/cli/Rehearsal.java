@@ -2,43 +2,39 @@ package dev.settle.cli;
 
 import dev.settle.cli.print.Interrupt;
 import dev.settle.cli.print.Terminal;
+import dev.settle.cluster.login.WarmUp;
 import dev.settle.sandbox.EchoServer;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.jar.JarFile;
 import okhttp3.OkHttpClient;
 
 /** The run that install.sh records its start-up cache from: the common commands, against no real cluster. */
 final class Rehearsal {
-    private static final String SHIM = """
-            apiVersion: runtime.spinkube.dev/v1alpha1
-            kind: Shim
-            metadata: {name: rehearsal}
-            spec:
-              fetchStrategy:
-                type: anonymousHttp
-                anonHttp: {location: "https://example.invalid/shim.tar.gz"}
-              runtimeClass: {name: rehearsal, handler: rehearsal}
-              rolloutStrategy: {type: recreate}
-            """;
     private static final List<String> COMMANDS = List.of(
             "--help",
             "apply --help",
             "__complete s",
             "validate -f -",
-            "apply -f - --timeout 3s",
+            "apply -f - --timeout 20s",
             "plan -f -",
             "status",
             "status -o json",
             "shim status",
+            "operation status rehearsal",
+            "kubebench results rehearsal",
+            "executor run rehearsal --timeout 20s --keep-running",
+            "executor list",
+            "webhook deliveries rehearsal",
             "queue sync",
             "queue nodes");
 
@@ -46,32 +42,34 @@ final class Rehearsal {
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
         System.setProperty("sun.net.httpserver.nodelay", "true");
+        WarmUp.start();
+        Terminal real = Terminal.ofProcess();
+        run(real.out(), real.err());
+        loadHttp2();
+        System.exit(0);
+    }
+
+    /** The commands that failed, and so left part of their code out of the cache. */
+    static List<String> run(PrintWriter out, PrintWriter err) throws IOException {
+        List<String> failed = new ArrayList<>();
         Path kubeconfig = Files.createTempFile("settle-rehearsal-", "");
         Path store = Files.createTempFile("settle-rehearsal-", ".db");
+        Map<String, String> environment = Map.of("KUBECONFIG", kubeconfig.toString(), "SETTLE_STORE", store.toString());
         try (EchoServer server = new EchoServer()) {
             Files.writeString(kubeconfig, server.kubeconfig());
-            Terminal real = Terminal.ofProcess();
             for (String command : COMMANDS) {
-                InputStream in = new ByteArrayInputStream(SHIM.getBytes(StandardCharsets.UTF_8));
-                Map<String, String> environment =
-                        Map.of("KUBECONFIG", kubeconfig.toString(), "SETTLE_STORE", store.toString());
+                InputStream in = Objects.requireNonNull(Rehearsal.class.getResourceAsStream("rehearsal.yaml"));
                 Terminal terminal = new Terminal(
-                        in,
-                        real.out(),
-                        real.err(),
-                        environment,
-                        0,
-                        question -> Optional.empty(),
-                        new Interrupt(),
-                        "settle");
-                Main.run(List.of(command.split(" ", -1)), terminal);
+                        in, out, err, environment, 0, question -> Optional.empty(), new Interrupt(), "settle");
+                if (Main.run(List.of(command.split(" ", -1)), terminal) != 0) {
+                    failed.add(command);
+                }
             }
         } finally {
             Files.delete(kubeconfig);
             Files.delete(store);
         }
-        loadHttp2();
-        System.exit(0);
+        return failed;
     }
 
     /** A real API server speaks HTTP/2, and the JDK's server does not. */

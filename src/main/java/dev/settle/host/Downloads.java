@@ -22,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Downloads {
     private static final int ATTEMPTS = 4;
     private static final long TEXT_LIMIT = 64 * 1024;
-    private static final OkHttpClient CLIENT = new OkHttpClient.Builder()
-            .connectTimeout(Duration.ofSeconds(15))
-            .readTimeout(Duration.ofSeconds(30))
-            .callTimeout(Duration.ofMinutes(10))
-            .build();
 
     private Downloads() {}
 
@@ -94,7 +89,10 @@ public final class Downloads {
             throw new IOException("cannot download: the location is not an http or https URL");
         }
         OkHttpClient client = new DownloadProxy(host.environment())
-                .applyTo(CLIENT.newBuilder())
+                .applyTo(new OkHttpClient.Builder())
+                .connectTimeout(Duration.ofSeconds(15))
+                .readTimeout(Duration.ofSeconds(30))
+                .callTimeout(Duration.ofMinutes(10))
                 .addNetworkInterceptor(chain -> {
                     if (parsed.isHttps() && !chain.request().isHttps() && !pinned) {
                         throw new Refused("it redirects from https to http, which is followed only with a checksum");

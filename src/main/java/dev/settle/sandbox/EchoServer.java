@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLParameters;
 
 /**
  * Answers over TLS just enough like an API server for commands to run their usual code, so that an install can record
@@ -29,7 +31,15 @@ public final class EchoServer implements AutoCloseable {
 
     public EchoServer() throws IOException {
         SandboxNodes.counting(2).forEach(node -> store("/api/v1/nodes/" + node.name(), node.json()));
-        server.setHttpsConfigurator(new HttpsConfigurator(identity.tls()));
+        server.setHttpsConfigurator(new HttpsConfigurator(identity.tls()) {
+            @Override
+            public void configure(HttpsParameters connection) {
+                // As a real server does, so that the classes of the client's first choice are the ones recorded.
+                SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
+                parameters.setUseCipherSuitesOrder(false);
+                connection.setSSLParameters(parameters);
+            }
+        });
         server.createContext("/", this::answer);
         server.start();
     }
@@ -54,6 +64,8 @@ public final class EchoServer implements AutoCloseable {
                     .map(Map.Entry::getValue)
                     .toList();
             answer = Json.object("metadata", Map.of("resourceVersion", "" + version), "items", items);
+        } else if (exchange.getRequestMethod().equals("DELETE")) {
+            objects.remove(path);
         } else if (!body.isEmpty()) {
             ObjectNode sent = Json.parse(body) instanceof ObjectNode whole ? whole : statusIn(Json.parse(body));
             boolean created = exchange.getRequestMethod().equals("POST");
@@ -75,8 +87,10 @@ public final class EchoServer implements AutoCloseable {
 
     /** Whatever is stored is at once allowed, established and complete. */
     private JsonNode store(String path, ObjectNode sent) {
-        JsonNode condition =
-                Json.object("type", path.contains("/jobs/") ? "Complete" : "Established", "status", "True");
+        JsonNode condition = Json.object(
+                "type", path.contains("/jobs/") ? "Complete" : "Established",
+                "status", "True",
+                "lastTransitionTime", Instant.EPOCH);
         ObjectNode defaults = Json.object(
                 "metadata",
                         Json.object(
@@ -85,12 +99,15 @@ public final class EchoServer implements AutoCloseable {
                                 "creationTimestamp", Instant.now().toString()),
                 "status", Json.object("allowed", true, "conditions", List.of(condition)));
         ObjectNode object = merge((ObjectNode) objects.getOrDefault(path, defaults), sent);
+        if (sent.has("status") && objects.containsKey(path)) {
+            object.set("status", sent.get("status"));
+        }
         object.withObjectProperty("metadata").put("resourceVersion", "" + ++version);
         objects.put(path, object);
         ServedKinds.of(new KubeObject(Kind.CRD, object))
-                .ifPresent(kind -> objects.put(
-                        "/apis/" + kind.apiVersion(),
-                        Json.object("resources", List.of(Map.of("name", kind.plural(), "kind", kind.name())))));
+                .ifPresent(kind -> objects.computeIfAbsent("/apis/" + kind.apiVersion(), any -> Json.object())
+                        .withArrayProperty("resources")
+                        .add(Json.object("name", kind.plural(), "kind", kind.name())));
         return object;
     }
 

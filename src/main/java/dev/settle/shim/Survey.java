@@ -38,14 +38,15 @@ final class Survey {
         REMOVE_CONTROL_PLANE
     }
 
-    private record Sorting(Shim shim) implements Grouping<Enum<?>, Placement> {
+    private record Sorting(KubeObject version) implements Grouping<Enum<?>, Placement> {
         @Override
         public Placement read(KubeObject node) {
-            return Placement.of(shim, ShimNode.of(node));
+            return Placement.of(Shim.of(version), ShimNode.of(node));
         }
 
         @Override
         public Collection<Enum<?>> groupsOf(Placement placement) {
+            Shim shim = Shim.of(version);
             ShimNode node = placement.node();
             List<Enum<?>> groups = new ArrayList<>();
             if (shim.selector().matches(node.object())) {
@@ -75,12 +76,12 @@ final class Survey {
                 groups.add(Trait.IN_HAND);
             }
             if (placement.is(Standing.TO_INSTALL) || placement.is(Standing.TO_REMOVE)) {
-                groups.add(placeOf(placement));
+                groups.add(placeOf(shim, placement));
             }
             return groups;
         }
 
-        private Place placeOf(Placement placement) {
+        private static Place placeOf(Shim shim, Placement placement) {
             boolean install = placement.wanted();
             if (placement
                     .node()
@@ -97,7 +98,7 @@ final class Survey {
 
     Survey(Shim shim, View view) {
         this.shim = shim;
-        this.groups = view.grouped(ShimNode.NODES, new Sorting(shim));
+        this.groups = view.grouped(ShimNode.NODES, new Sorting(shim.object()));
     }
 
     /** Every node that has to do with the Shim. */
