@@ -12,9 +12,9 @@ import java.util.Optional;
 
 /** Saves what it takes to put a node back as it was. It holds keys, so only root may read it. */
 record Backup(Host host, Request request) implements NodeWork {
-    static final String ARCHIVE = "kubernetes.tar.gz";
-    static final String PARTIAL = ARCHIVE + ".partial";
-    static final String SNAPSHOT = "etcd.db";
+    private static final String ARCHIVE = "kubernetes.tar.gz";
+    private static final String PARTIAL = ARCHIVE + ".partial";
+    private static final String SNAPSHOT = "etcd.db";
 
     private static final List<String> SAVED =
             List.of("etc/kubernetes", "var/lib/kubelet/config.yaml", "var/lib/kubelet/kubeadm-flags.env");
@@ -70,7 +70,6 @@ record Backup(Host host, Request request) implements NodeWork {
         if (host.has(partial)) {
             AtomicFiles.move(host.path(partial), host.path(folder + "/" + ARCHIVE));
         }
-        OldBackups.prune(host, host.path(folder));
         if (etcd.isPresent()) {
             return Report.of("saved kubernetes.tar.gz and etcd.db in " + folder);
         }

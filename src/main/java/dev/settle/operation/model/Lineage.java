@@ -9,9 +9,6 @@ import java.util.Optional;
 
 /** An object's place in its tree. The root is what people apply, and it carries their requests. */
 public record Lineage(KubeObject root, Optional<KubeObject> group) {
-    /** The folder on a node that has a folder of backups for each tree. */
-    public static final String BACKUPS = "/var/lib/settle/backups";
-
     public static boolean isRoot(KubeObject object) {
         return parentSource(object).isEmpty();
     }
@@ -68,6 +65,6 @@ public record Lineage(KubeObject root, Optional<KubeObject> group) {
 
     /** The folder on each node under which this tree's backups are kept. */
     public String backups() {
-        return BACKUPS + "/" + Names.unique(root.name(), root.uid());
+        return "/var/lib/settle/backups/" + Names.unique(root.name(), root.uid());
     }
 }
