@@ -10,6 +10,7 @@ import dev.settle.cluster.Json;
 import dev.settle.cluster.Kind;
 import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Ref;
+import dev.settle.cluster.Source;
 import dev.settle.reconcile.Crds;
 import dev.settle.reconcile.Definition;
 import dev.settle.reconcile.Definition.Trait;
@@ -27,9 +28,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A set of manifests on its way into the cluster. Building it reads and checks; only {@link #store} writes. */
 final class Submission {
+    /** From this many objects of a kind in a namespace on, one list takes the place of a request for each. */
+    private static final int WORTH_A_LIST = 20;
+
     private final Api api;
     private final Terminal terminal;
     private final Settings settings;
@@ -59,13 +64,34 @@ final class Submission {
                 settings,
                 missingCrds.stream().map(Definition::kind).toList());
         this.others = new OtherObjects(session, manifests.others());
-        this.targets = Concurrently.map(manifests.managed(), object -> targetOf(object, rerun));
+        this.targets = targets(rerun);
         this.otherEntries = others.rehearse();
         rehearse();
     }
 
-    private Target targetOf(KubeObject object, boolean rerun) {
-        Optional<KubeObject> stored = isUnborn(object) ? Optional.empty() : api.get(object.ref());
+    private List<Target> targets(boolean rerun) {
+        Map<Source, Long> counts = manifests.managed().stream()
+                .collect(Collectors.groupingBy(Submission::sourceOf, Collectors.counting()));
+        counts.entrySet().removeIf(count -> count.getValue() < WORTH_A_LIST || !view.canSee(count.getKey()));
+        Map<Ref, KubeObject> listed = counts.keySet().stream()
+                .flatMap(source -> view.list(source).stream())
+                .collect(Collectors.toMap(KubeObject::ref, object -> object));
+        return Concurrently.map(
+                manifests.managed(),
+                object -> targetOf(
+                        object,
+                        isUnborn(object) || counts.containsKey(sourceOf(object))
+                                ? Optional.ofNullable(listed.get(object.ref()))
+                                : api.get(object.ref()),
+                        rerun));
+    }
+
+    /** The same source that the engine will watch. */
+    private static Source sourceOf(KubeObject object) {
+        return Source.of(object.kind()).in(object.namespace());
+    }
+
+    private Target targetOf(KubeObject object, Optional<KubeObject> stored, boolean rerun) {
         if (stored.isEmpty() && manifests.wasFinished(object) && !rerun) {
             throw new BadInputException(locationOf(object) + ": " + object
                     + " was exported after it had finished; pass --rerun to run it again");

@@ -52,6 +52,29 @@ class ManyTestsIT {
     }
 
     @Test
+    void manyStoredObjectsAreComparedFromOneList() {
+        String tests = IntStream.range(0, TESTS)
+                .mapToObj(i -> Scenario.test("t" + i, "content: {type: string, data: ls " + i + "}"))
+                .collect(Collectors.joining());
+        cli.reading(tests).run("apply", "-f", Scenario.EXECUTOR, "-f", "-").exits(0);
+
+        try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
+            String edited = tests.replace("ls 7}", "pwd}") + Scenario.test("new", "content: {type: string, data: ls}");
+            String plan = proxy.cli(cluster)
+                    .reading(edited)
+                    .run("plan", "-f", "-", "--exit-code")
+                    .exits(5)
+                    .out();
+
+            assertThat(plan.lines().filter(line -> line.matches(".*: (create|update)")))
+                    .map(line -> line.replaceFirst(" in namespace [^:]*", ""))
+                    .containsExactly("test/t7: update", "test/new: create");
+            assertThat(proxy.requests())
+                    .noneMatch(request -> !request.isWrite() && request.path().contains("/tests/"));
+        }
+    }
+
+    @Test
     void aPipelinesRoleIsEnoughToRunTestsInLanes() {
         cli.run("controller", "install", "--crds-only").exits(0);
         String role = cli.run("controller", "manifests", "--ci-role", "-n", cluster.namespace())
