@@ -10,7 +10,6 @@ import dev.settle.cluster.KubeObject;
 import dev.settle.cluster.Names;
 import dev.settle.cluster.Ref;
 import dev.settle.cluster.Selector;
-import dev.settle.cluster.Slice;
 import dev.settle.cluster.Source;
 import dev.settle.executor.model.Execution;
 import dev.settle.executor.model.Identity;
@@ -34,6 +33,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows what tests print while they run, with their secrets hidden. It only watches: a log that cannot be read changes
@@ -47,17 +47,19 @@ public final class LiveLogs implements AutoCloseable {
     /** For the rest of a log whose container has ended. */
     private static final Duration DRAIN = Duration.ofSeconds(30);
 
+    private static final int FETCHERS = 8;
+
     private final Api api;
     private final BiConsumer<Ref, String> sink;
     private final Caches caches;
     /** By namespace, then by the label on their pods. */
     private final Map<List<String>, Feed> feeds = new ConcurrentHashMap<>();
 
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "test log");
-        thread.setDaemon(true);
-        return thread;
-    });
+    /** A log that is still being written keeps its thread until the test ends. */
+    private final ExecutorService following = Executors.newCachedThreadPool(LiveLogs::thread);
+
+    /** One that is complete can wait its turn, so a thousand short tests do not take a thousand threads. */
+    private final ExecutorService fetching = Executors.newFixedThreadPool(FETCHERS, LiveLogs::thread);
 
     /**
      * @param runs they need not be stored yet
@@ -68,29 +70,36 @@ public final class LiveLogs implements AutoCloseable {
         this.sink = sink;
         this.caches = new Caches(api, true);
         runs.forEach(run -> feeds.put(keyOf(run), new Feed(run.ref())));
-        runs.stream().map(KubeObject::namespace).distinct().forEach(namespace -> {
-            Cache pods = caches.of(PODS.in(namespace));
-            pods.subscribeFromStart(pod -> {
-                if (pod != null) {
-                    inBackground(() -> pods.read(Slice.named(pod)).forEach(this::look));
-                }
-            });
-        });
+        Cache.Watcher pods = new Cache.Watcher() {
+            @Override
+            public void changed(@Nullable Ref pod) {}
+
+            @Override
+            public void saw(KubeObject pod, boolean gone) {
+                look(pod);
+            }
+        };
+        runs.stream()
+                .map(KubeObject::namespace)
+                .distinct()
+                .forEach(namespace -> caches.of(PODS.in(namespace)).subscribeFromStart(pods));
+    }
+
+    private static Thread thread(Runnable work) {
+        Thread thread = new Thread(work, "test log");
+        thread.setDaemon(true);
+        return thread;
     }
 
     private static List<String> keyOf(KubeObject run) {
         return List.of(run.namespace(), Names.labelValue(run.name()));
     }
 
-    private void inBackground(Runnable work) {
-        var unused = CompletableFuture.runAsync(work, threads);
-    }
-
     private void look(KubeObject pod) {
         Feed feed = feeds.get(List.of(pod.namespace(), pod.label(TestJob.RUN).orElse("")));
         String id = pod.owner().map(KubeObject.Owner::name).orElse("");
         if (feed != null && Pods.hasStarted(pod, id)) {
-            feed.attach(pod.ref(), id);
+            feed.attach(pod, id);
         }
     }
 
@@ -106,7 +115,8 @@ public final class LiveLogs implements AutoCloseable {
     public void close() {
         caches.close();
         feeds.values().forEach(Feed::mute);
-        threads.shutdownNow();
+        following.shutdownNow();
+        fetching.shutdownNow();
     }
 
     /** The log of one run. */
@@ -123,10 +133,11 @@ public final class LiveLogs implements AutoCloseable {
             this.run = run;
         }
 
-        void attach(Ref pod, String id) {
+        void attach(KubeObject pod, String id) {
             CompletableFuture<Void> done = new CompletableFuture<>();
             if (attempts.putIfAbsent(id, done) == null) {
-                follow(pod, id, done);
+                Executor threads = Pods.end(pod, id).isPresent() ? fetching : following;
+                threads.execute(() -> follow(pod.ref(), id, done));
             }
         }
 
@@ -146,7 +157,7 @@ public final class LiveLogs implements AutoCloseable {
                 broke = true;
             }
             if (broke && !over) {
-                Executor later = CompletableFuture.delayedExecutor(RETRY.toMillis(), TimeUnit.MILLISECONDS, threads);
+                Executor later = CompletableFuture.delayedExecutor(RETRY.toMillis(), TimeUnit.MILLISECONDS, following);
                 later.execute(() -> follow(pod, id, done));
             } else {
                 done.complete(null);
