@@ -59,7 +59,7 @@ class ManyTestsIT {
         cli.reading(tests).run("apply", "-f", Scenario.EXECUTOR, "-f", "-").exits(0);
 
         try (FaultyProxy proxy = new FaultyProxy(cluster.api().connection(), Fault.NONE)) {
-            String edited = tests.replace("ls 7}", "pwd}") + Scenario.test("new", "content: {type: string, data: ls}");
+            String edited = tests.replace("ls 7", "pwd") + Scenario.test("new", "content: {type: string, data: ls}");
             String plan = proxy.cli(cluster)
                     .reading(edited)
                     .run("plan", "-f", "-", "--exit-code")
