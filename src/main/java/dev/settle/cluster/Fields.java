@@ -140,19 +140,26 @@ public final class Fields {
         return new KubeObject(object.kind(), (ObjectNode) trim(object.json()));
     }
 
+    /** A part that loses nothing is not copied, so it stays shared with whatever shared it. */
+    @SuppressWarnings("ReferenceEquality")
     private JsonNode trim(JsonNode node) {
         if (this == WHOLE || !node.isContainerNode()) {
             return node;
         } else if (node.isArray()) {
-            return Json.array(Json.items(node).stream().map(this::trim).toList());
+            ArrayNode kept = JsonNodeFactory.instance.arrayNode(node.size());
+            node.forEach(item -> kept.add(trim(item)));
+            return kept.equals(node) ? node : kept;
         }
         ObjectNode kept = Json.object();
+        boolean same = true;
         for (Map.Entry<String, JsonNode> field : node.properties()) {
             Fields child = child(field.getKey());
-            if (child != null) {
-                kept.set(field.getKey(), child.trim(field.getValue()));
+            JsonNode value = child == null ? null : child.trim(field.getValue());
+            same &= value == field.getValue();
+            if (value != null) {
+                kept.set(field.getKey(), value);
             }
         }
-        return kept;
+        return same ? node : kept;
     }
 }

@@ -13,6 +13,9 @@ public final class Watch implements AutoCloseable {
     private final Transport transport;
     private final Call call;
 
+    /** As in a list, an object shares its equal parts with the one before it. */
+    private JsonNode last = Json.object();
+
     public enum Type {
         ADDED,
         MODIFIED,
@@ -57,12 +60,13 @@ public final class Watch implements AutoCloseable {
             if (name.equals("type")) {
                 type = in.getText();
             } else {
-                object = (type.equals("ERROR") ? Fields.ALL : source.fields()).read(in);
+                object = (type.equals("ERROR") ? Fields.ALL : source.fields()).read(in, last);
             }
         }
         if (type.equals("ERROR")) {
             throw new ApiException(object.path("code").asInt(500), Transport.messageOf(object));
         }
+        last = object;
         listener.on(Type.valueOf(type), new KubeObject(source.kind(), (ObjectNode) object));
     }
 
