@@ -5,6 +5,7 @@ import static dev.settle.bench.Row.count;
 import dev.settle.bench.stage.QueuedJobs;
 import dev.settle.bench.stage.Sample;
 import dev.settle.bench.stage.Stage;
+import dev.settle.bench.stage.Work;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -16,9 +17,10 @@ record Reads(Benchmark benchmark) {
 
     List<Row> startUp() throws IOException {
         try (Stage stage = benchmark.stage(10)) {
+            stage.api().create(Work.executor(Work.NAME, Work.IMAGE));
             List<Sample> medians = benchmark.alternate(
                     () -> stage.kubectl("get", "nodes").printing(10, "^node-"),
-                    () -> stage.settle("status").await(),
+                    () -> stage.settle("status").printing(1, Work.NAME),
                     () -> stage.kubectl("--help").printing(1, "^Usage:"),
                     () -> stage.settle("--help").printing(1, "^Usage:"),
                     () -> stage.settle("__complete", "shim", "").printing(1, "^install"));

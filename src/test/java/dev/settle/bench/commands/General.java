@@ -40,15 +40,11 @@ final class General {
     /** The memory is the command's, and not that of the sandbox which it leaves running. */
     static void sandbox(Script script) throws IOException {
         Stage stage = script.stage();
-        try {
-            script.time(
-                    "sandbox up --nodes N",
-                    up -> stage.settle("queue", "nodes", "--sandbox", "-o", "name")
-                            .printing(script.size(), "worker-|control-plane"));
-            script.time("sandbox env", prints(1, "^export KUBECONFIG="));
-            script.time("sandbox down", down -> stage.settle("sandbox", "env").await(4));
-        } finally {
-            stage.settle("sandbox", "down").await();
-        }
+        script.time(
+                "sandbox up --nodes N",
+                up -> stage.settle("queue", "nodes", "--sandbox", "-o", "name")
+                        .printing(script.size(), "worker-|control-plane"));
+        script.time("sandbox env", prints(1, "^export KUBECONFIG="));
+        script.time("sandbox down", down -> stage.settle("sandbox", "env").await(4));
     }
 }

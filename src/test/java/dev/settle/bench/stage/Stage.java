@@ -161,8 +161,11 @@ public final class Stage implements Closeable {
 
     private void stop() {
         started.forEach(Program::close);
-        try {
-            cluster.close();
+        try (cluster) {
+            // A sandbox would outlive both the command that started it and this process.
+            if (Files.exists(cluster.folder().resolve("state/settle/sandbox"))) {
+                settle("sandbox", "down").await();
+            }
         } catch (IOException e) {
             System.err.println("could not stop the cluster: " + e);
         }
