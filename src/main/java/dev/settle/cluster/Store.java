@@ -59,18 +59,22 @@ final class Store {
     }
 
     void listed(List<KubeObject> listed, long version) {
-        if (version < seen) {
-            // etcd was restored from a backup, so nothing that we know is newer than this list.
-            List.copyOf(objects.values()).forEach(known -> set(known.ref(), null));
+        // If etcd was restored from a backup, nothing that we know is newer than this list.
+        boolean restored = version < seen;
+        if (restored) {
             removed.clear();
         }
         Set<String> uids = new HashSet<>();
         for (KubeObject object : listed) {
             uids.add(object.uid());
-            arrived(object);
+            if (restored) {
+                set(object.ref(), object);
+            } else {
+                arrived(object);
+            }
         }
         for (KubeObject known : new ArrayList<>(objects.values())) {
-            if (!uids.contains(known.uid()) && version(known) <= version) {
+            if (!uids.contains(known.uid()) && (restored || version(known) <= version)) {
                 set(known.ref(), null);
             }
         }

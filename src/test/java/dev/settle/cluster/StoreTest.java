@@ -56,6 +56,18 @@ class StoreTest {
     }
 
     @Test
+    void anEtcdRestoreTakesAwayOnlyWhatTheBackupLacks() {
+        List<String> departed = new ArrayList<>();
+        Store restored =
+                new Store(object -> {}, (version, gone) -> departed.addAll(gone ? List.of(version.uid()) : List.of()));
+        restored.listed(List.of(pod("old", 90), pod("new", 91).withMetadata("name", "later")), 91);
+
+        restored.listed(List.of(pod("old", 40)), 50);
+
+        assertThat(departed).containsExactly("new");
+    }
+
+    @Test
     void afterAnEtcdRestoreTheOlderListIsTheTruth() {
         store.watched(Watch.Type.ADDED, pod("a", 90));
         store.listed(List.of(pod("a", 7)), 8);
