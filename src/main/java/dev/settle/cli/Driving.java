@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Driving {
     private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(25);
 
-    /** A pass waits for its writes, and a laptop may be far from the API server. */
-    private static final int WORKERS = 32;
-
     private final Session session;
     private final Terminal terminal;
     private final Instant deadline;
@@ -163,7 +160,7 @@ final class Driving {
         return new OneShot(
                 session.api(),
                 Features.all(),
-                session.settings().withWorkers(WORKERS),
+                session.settings().from(session.api().distance()),
                 Leases.identity("one-shot", terminal.environment()),
                 progress,
                 interrupt);

@@ -8,6 +8,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,11 @@ public final class Api implements AutoCloseable {
     /** The server's time, so that a laptop with a wrong clock still reads timestamps correctly. */
     public Instant now() {
         return transport.now();
+    }
+
+    /** How long the quickest request so far took, which is about the way there and back. Zero before the first. */
+    public Duration distance() {
+        return transport.distance();
     }
 
     public Optional<KubeObject> get(Ref ref) {

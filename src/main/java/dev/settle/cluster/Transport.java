@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAccumulator;
 import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -38,6 +39,7 @@ final class Transport {
     private final OkHttpClient watches;
     private final AtomicBoolean connecting = new AtomicBoolean();
     private final CompletableFuture<Optional<IOException>> connected = new CompletableFuture<>();
+    private final LongAccumulator quickestMillis = new LongAccumulator(Math::min, Long.MAX_VALUE);
     private volatile @Nullable Duration skew;
     private volatile Instant lastUnanswered = Instant.EPOCH;
 
@@ -59,6 +61,11 @@ final class Transport {
         // On a connection that it shares with a burst of writes, a watch falls behind and the server drops it.
         this.watches =
                 requests.newBuilder().protocols(List.of(Protocol.HTTP_1_1)).build();
+    }
+
+    Duration distance() {
+        long millis = quickestMillis.get();
+        return millis == Long.MAX_VALUE ? Duration.ZERO : Duration.ofMillis(Math.max(0, millis));
     }
 
     Instant now() {
@@ -116,6 +123,7 @@ final class Transport {
             Response response = execute(call);
             if (response.isSuccessful()) {
                 measureSkew(response);
+                quickestMillis.accumulate(response.receivedResponseAtMillis() - response.sentRequestAtMillis());
                 return response.body().byteStream();
             }
             try (response) {

@@ -109,7 +109,11 @@ final class Engine implements AutoCloseable {
     }
 
     void enqueue(Ref ref) {
-        queue.add(ref, Duration.ZERO);
+        if (drivers.containsKey(ref)) {
+            queue.add(ref, Duration.ZERO);
+        } else {
+            queue.addNewcomer(ref);
+        }
     }
 
     void run(Sync sync) {

@@ -17,12 +17,22 @@ public record Settings(String systemNamespace, Optional<String> agentImage, int 
     /** The key, in {@link #installation}, of the image that {@code controller install} was given. */
     public static final String AGENT_IMAGE_KEY = "agentImage";
 
+    private static final int MOST_EXTRA_WORKERS = 40;
+
     public static Settings of(String systemNamespace, Optional<String> agentImage) {
         return new Settings(systemNamespace, agentImage, 8, Duration.ofSeconds(15));
     }
 
     public Settings withWorkers(int count) {
         return new Settings(systemNamespace, agentImage, count, leaseTime);
+    }
+
+    /**
+     * For an API server this far away. A pass waits for its writes, so it takes more workers to keep a distant server
+     * as busy; near one, more would only make each pass slower.
+     */
+    public Settings from(Duration distance) {
+        return withWorkers(workers + (int) Math.min(distance.toMillis(), MOST_EXTRA_WORKERS));
     }
 
     public Settings withLeaseTime(Duration time) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,13 +17,18 @@ import java.util.function.LongSupplier;
  * being worked on: one that is added meanwhile comes again afterwards.
  */
 public final class WorkQueue<K> {
+    /** However busy the others keep the workers, one turn in this many is a newcomer's. */
+    static final int NEWCOMERS_SHARE = 32;
+
     private final LongSupplier nanos;
     private final Map<K, Entry<K>> wanted = new HashMap<>();
     private final TreeSet<Entry<K>> line =
             new TreeSet<>(Comparator.<Entry<K>>comparingLong(Entry::due).thenComparingLong(Entry::order));
     private final Set<K> active = new HashSet<>();
     private final Map<K, Long> restsUntil = new HashMap<>();
+    private final Set<K> newcomers = new LinkedHashSet<>();
     private long added;
+    private long turns;
     private boolean closed;
 
     private record Entry<K>(K key, long due, long order) {}
@@ -48,21 +54,33 @@ public final class WorkQueue<K> {
         }
     }
 
+    /** Work that has not begun yields to work that has, so that a burst of it does not hold up every next step. */
+    synchronized void addNewcomer(K key) {
+        if (active.contains(key) || wanted.containsKey(key)) {
+            add(key, Duration.ZERO);
+        } else if (newcomers.add(key)) {
+            notify();
+        }
+    }
+
     /** A key that is due now, if there is one. */
     synchronized Optional<K> poll() {
-        if (closed || line.isEmpty() || line.first().due() > nanos.getAsLong()) {
+        boolean due = !line.isEmpty() && line.first().due() <= nanos.getAsLong();
+        if (closed || (!due && newcomers.isEmpty())) {
             return Optional.empty();
         }
-        Entry<K> next = line.first();
-        line.remove(next);
-        wanted.remove(next.key());
-        restsUntil.remove(next.key());
-        active.add(next.key());
-        if (!line.isEmpty()) {
+        K next = due && (newcomers.isEmpty() || ++turns % NEWCOMERS_SHARE != 0)
+                ? line.first().key()
+                : newcomers.iterator().next();
+        Optional.ofNullable(wanted.remove(next)).ifPresent(line::remove);
+        newcomers.remove(next);
+        restsUntil.remove(next);
+        active.add(next);
+        if (!line.isEmpty() || !newcomers.isEmpty()) {
             // Another worker takes over the wait for the next key.
             notify();
         }
-        return Optional.of(next.key());
+        return Optional.of(next);
     }
 
     /** Waits for a key. Empty once the queue is closed. */
@@ -92,7 +110,8 @@ public final class WorkQueue<K> {
     /** How many keys are due and not being worked on. */
     synchronized int depth() {
         long now = nanos.getAsLong();
-        return (int) line.stream().takeWhile(entry -> entry.due() <= now).count();
+        return newcomers.size()
+                + (int) line.stream().takeWhile(entry -> entry.due() <= now).count();
     }
 
     public synchronized void close() {

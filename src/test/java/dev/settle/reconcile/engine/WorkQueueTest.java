@@ -37,6 +37,41 @@ class WorkQueueTest {
     }
 
     @Test
+    void workThatHasBegunComesBeforeNewcomers() {
+        queue.addNewcomer("new");
+        queue.add("begun", ZERO);
+        queue.add("later", ofSeconds(1));
+        assertThat(queue.depth()).isEqualTo(2);
+        assertThat(queue.poll()).contains("begun");
+        assertThat(queue.poll()).contains("new");
+        assertThat(queue.poll()).isEmpty();
+    }
+
+    @Test
+    void aNewcomerGetsATurnHoweverBusyTheOthersAre() {
+        queue.addNewcomer("new");
+        for (int turn = 1; turn < WorkQueue.NEWCOMERS_SHARE; turn++) {
+            queue.add("busy", ZERO);
+            assertThat(queue.poll()).contains("busy");
+            queue.done("busy", ZERO);
+        }
+        queue.add("busy", ZERO);
+        assertThat(queue.poll()).contains("new");
+    }
+
+    @Test
+    void aNewcomerIsNeverGivenOutTwiceAtOnce() {
+        queue.addNewcomer("a");
+        queue.add("a", ZERO);
+        assertThat(queue.poll()).contains("a");
+        queue.addNewcomer("a");
+        assertThat(queue.poll()).isEmpty();
+
+        queue.done("a", ZERO);
+        assertThat(queue.poll()).contains("a");
+    }
+
+    @Test
     void theEarliestTimerWins() {
         queue.add("a", ofSeconds(9));
         queue.add("a", ofSeconds(2));
