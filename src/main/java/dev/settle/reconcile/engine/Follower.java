@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Reports on objects from their stored status alone, for a process that may not drive them. */
 final class Follower implements AutoCloseable {
@@ -22,6 +23,9 @@ final class Follower implements AutoCloseable {
     private final Duration patience;
     private final Observer observer;
     private final ScheduledExecutorService reader = Threads.timer("follow");
+
+    /** How many objects the controller has picked up. */
+    private final AtomicInteger pickUps = new AtomicInteger();
 
     Follower(Api api, String driver, Duration patience, Observer observer) {
         this.patience = patience;
@@ -35,26 +39,39 @@ final class Follower implements AutoCloseable {
         AtomicBoolean pickedUp = new AtomicBoolean();
         Cache.Watcher look = changed -> reader.execute(() -> {
             Report report = read(cache, object);
-            pickedUp.compareAndSet(
-                    false,
-                    report.isFinal() || report.object().flatMap(Status::current).isPresent());
+            if ((report.isFinal() || report.object().flatMap(Status::current).isPresent())
+                    && !pickedUp.getAndSet(true)) {
+                pickUps.incrementAndGet();
+            }
             observer.passed(report, Duration.ZERO);
         });
-        var unused =
-                reader.schedule(() -> giveUpUnless(pickedUp.get(), object), patience.toMillis(), TimeUnit.MILLISECONDS);
+        awaitPickUp(pickedUp, object);
         cache.subscribe(Slice.named(object.ref()), look);
         look.changed(object.ref());
     }
 
-    /** The controller may be dead, or narrowed to other namespaces or kinds. */
-    private void giveUpUnless(boolean pickedUp, KubeObject object) {
-        if (!pickedUp) {
-            String why = "you may not drive it yourself, and the controller (" + driver + ") has not picked it up in "
-                    + Durations.format(patience);
-            observer.passed(
-                    Report.of(object.ref(), Report.State.FAULT, new Outcome.Blocked(Report.FORBIDDEN, why)),
-                    Duration.ZERO);
-        }
+    /** The controller may be dead, or narrowed to other namespaces or kinds. While it picks up others, it is only busy. */
+    private void awaitPickUp(AtomicBoolean pickedUp, KubeObject object) {
+        int before = pickUps.get();
+        var unused = reader.schedule(
+                () -> {
+                    if (pickedUp.get()) {
+                        return;
+                    } else if (pickUps.get() > before) {
+                        awaitPickUp(pickedUp, object);
+                    } else {
+                        giveUp(object);
+                    }
+                },
+                patience.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+
+    private void giveUp(KubeObject object) {
+        String why = "you may not drive it yourself, and the controller (" + driver + ") has not picked it up in "
+                + Durations.format(patience);
+        observer.passed(
+                Report.of(object.ref(), Report.State.FAULT, new Outcome.Blocked(Report.FORBIDDEN, why)), Duration.ZERO);
     }
 
     private Report read(Cache cache, KubeObject wanted) {
