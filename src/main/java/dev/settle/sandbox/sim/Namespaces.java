@@ -39,7 +39,7 @@ final class Namespaces {
         } else if (!namespace.at("/spec/finalizers").isEmpty()) {
             long staying = kinds.get().stream()
                     .filter(Kind::namespaced)
-                    .mapToLong(kind -> empty(kind, namespace.name()))
+                    .mapToLong(kind -> empty(kind, namespace))
                     .sum();
             if (staying == 0) {
                 api.send(
@@ -56,9 +56,14 @@ final class Namespaces {
     }
 
     /** Returns how many objects a finalizer or a grace period keeps for now. */
-    private long empty(Kind kind, String namespace) {
+    private long empty(Kind kind, KubeObject namespace) {
         try {
-            return api.list(Source.of(kind).in(namespace).keeping(METADATA)).stream()
+            List<KubeObject> objects =
+                    api.list(Source.of(kind).in(namespace.name()).keeping(METADATA));
+            if (objects.isEmpty() || isReplaced(namespace)) {
+                return 0;
+            }
+            return objects.stream()
                     .filter(object ->
                             object.terminating() || api.delete(object, false).isPresent())
                     .count();
@@ -69,5 +74,12 @@ final class Namespaces {
             }
             throw e;
         }
+    }
+
+    /** A pass can begin from a cache that is behind, and must not empty a new namespace of the same name. */
+    private boolean isReplaced(KubeObject namespace) {
+        return api.get(namespace.ref())
+                .filter(now -> now.uid().equals(namespace.uid()))
+                .isEmpty();
     }
 }
