@@ -83,7 +83,7 @@ final class ObjectDriver extends Driver {
         long start = System.nanoTime();
         List<Problem> problems = object.terminating() ? List.of() : problemsOf(object);
         Step step = problems.isEmpty()
-                ? reconciler.reconcile(object, view)
+                ? view.deciding(() -> reconciler.reconcile(object, view))
                 : Step.failed(
                         "Invalid", problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
         deciding = Duration.ofNanos(System.nanoTime() - start);

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The view of one pass. It notes what was read, which is what must wake the next one. */
@@ -48,6 +49,7 @@ final class PassView extends CachedView {
     final Set<Kind> unborn = new HashSet<>();
 
     private @Nullable Instant wakeAt;
+    private @Nullable Map<Interest, List<KubeObject>> alreadyRead;
 
     record Interest(Cache cache, Slice slice) {}
 
@@ -71,6 +73,16 @@ final class PassView extends CachedView {
             wakeAt = time;
         }
         return !time.isAfter(now);
+    }
+
+    /** Until the decision is made, the same read gives the same objects, so no two of its parts rest on different facts. */
+    <T> T deciding(Supplier<T> decision) {
+        alreadyRead = new HashMap<>();
+        try {
+            return decision.get();
+        } finally {
+            alreadyRead = null;
+        }
     }
 
     Optional<Instant> wakeAt() {
@@ -122,11 +134,14 @@ final class PassView extends CachedView {
             return List.of();
         }
         Cache cache = opened.computeIfAbsent(source, caches::of);
+        Interest interest = new Interest(cache, slice);
         // Subscribed before reading, so that no change falls between the two.
-        if (!interests.contains(new Interest(cache, Slice.ALL)) && interests.add(new Interest(cache, slice))) {
+        if (!interests.contains(new Interest(cache, Slice.ALL)) && interests.add(interest)) {
             cache.subscribe(slice, watcher);
         }
-        return cache.read(slice);
+        return alreadyRead == null
+                ? cache.read(slice)
+                : alreadyRead.computeIfAbsent(interest, first -> cache.read(slice));
     }
 
     @Override
