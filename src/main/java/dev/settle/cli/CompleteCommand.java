@@ -1,46 +1,24 @@
 package dev.settle.cli;
 
 import dev.settle.cli.completion.Completer;
-import java.util.ArrayList;
+import dev.settle.cli.print.Terminal;
 import java.util.List;
-import java.util.Map;
-import java.util.Stack;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 
-@Command(
-        name = "__complete",
-        hidden = true,
-        description = "Print what the last word could be, for a shell or for kubectl.",
-        preprocessor = CompleteCommand.TakeAll.class)
-final class CompleteCommand extends SettleCommand {
-    private final List<String> words = new ArrayList<>();
+/** Prints what the last word could be, for a shell or for kubectl. Its words are another command's, so none is parsed. */
+final class CompleteCommand {
+    static final String NAME = "__complete";
 
-    /** The words are another command's, so none of them is an option of this one. */
-    static final class TakeAll implements IParameterPreprocessor {
-        @Override
-        public boolean preprocess(Stack<String> args, CommandSpec command, ArgSpec none, Map<String, Object> info) {
-            while (!args.isEmpty()) {
-                ((CompleteCommand) command.userObject()).words.add(args.pop());
-            }
-            return true;
-        }
-    }
+    private CompleteCommand() {}
 
-    @Override
-    protected Exit run() {
+    static Exit run(List<String> words, Terminal terminal) {
         List<String> typed = words.isEmpty() ? List.of("") : words;
         List<String> finished = Main.commandFirst(typed.subList(0, typed.size() - 1));
-        CommandSpec root = RootCommand.create(terminal(), finished.isEmpty() ? "" : finished.get(0))
+        CommandSpec root = RootCommand.create(terminal, finished.isEmpty() ? "" : finished.get(0))
                 .getCommandSpec();
-        new Completer(
-                        root,
-                        CommandSpec.forAnnotatedObject(new ClusterOptions()),
-                        terminal().environment())
+        new Completer(root, CommandSpec.forAnnotatedObject(new ClusterOptions()), terminal.environment())
                 .complete(finished, typed.get(typed.size() - 1))
-                .forEach(terminal()::print);
+                .forEach(terminal::print);
         return Exit.SETTLED;
     }
 }

@@ -38,7 +38,6 @@ public final class Features {
             ControllerCommand.class,
             SandboxCommand.class,
             CompletionCommand.class,
-            CompleteCommand.class,
             AgentCommand.class);
 
     private Features() {}

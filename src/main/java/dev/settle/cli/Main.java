@@ -22,7 +22,7 @@ public final class Main {
 
     /** Words that show that no cluster will be contacted. */
     private static final Set<String> OFFLINE =
-            Set.of("-h", "--help", "--version", "__complete", "completion", "validate", "render", "agent");
+            Set.of("-h", "--help", "--version", CompleteCommand.NAME, "completion", "validate", "render", "agent");
 
     private Main() {}
 
@@ -59,6 +59,10 @@ public final class Main {
     public static int run(List<String> typed, Terminal terminal) {
         List<String> args = commandFirst(typed);
         try {
+            if (!typed.isEmpty() && typed.get(0).equals(CompleteCommand.NAME)) {
+                return CompleteCommand.run(typed.subList(1, typed.size()), terminal)
+                        .code();
+            }
             CommandLine line = RootCommand.create(terminal, args.isEmpty() ? "" : args.get(0));
             line.setParameterExceptionHandler((error, all) -> badUsage(error, terminal));
             line.setExecutionExceptionHandler(
